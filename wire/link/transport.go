@@ -1,0 +1,32 @@
+package link
+
+import (
+	"net/netip"
+
+	"github.com/fray/fray/wire"
+)
+
+// Datagram is one packet and the address of the far end.
+type Datagram struct {
+	Addr netip.AddrPort
+	Data []byte
+	// Kinds lists the messages sealed in an outgoing datagram. It is never
+	// sent: it lets a transport trace them, or lose one on purpose.
+	Kinds wire.KindSet
+}
+
+// Transport moves datagrams. It may lose, repeat or reorder them. One
+// goroutine at a time calls its methods, and neither method blocks. Whoever
+// opened a transport closes it.
+type Transport interface {
+	// Receive returns some of the datagrams that have arrived, and none when
+	// there are no more. The caller may overwrite them, and they are valid
+	// until the next Receive. One that is too long comes back longer than
+	// [wire.MaxDatagram], so that it can be counted. An error means that the
+	// transport is broken for good.
+	Receive() ([]Datagram, error)
+	// Send sends what it can of the batch and keeps none of it. A datagram
+	// that cannot be delivered is dropped; an error means that the transport
+	// is broken for good.
+	Send(batch []Datagram) error
+}
