@@ -1,0 +1,153 @@
+package udp
+
+import (
+	"errors"
+	"net"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/fray/fray/wire/link"
+)
+
+// mmsghdr is the kernel's struct of that name. Go pads it as C does, on 32-bit
+// and 64-bit systems alike.
+type mmsghdr struct {
+	unix.Msghdr
+	received uint32
+}
+
+// messages is the argument of recvmmsg or sendmmsg: headers[i] points at
+// addrs[i] and payloads[i].
+type messages struct {
+	headers  []mmsghdr
+	addrs    []sockaddr
+	payloads []unix.Iovec
+}
+
+func newMessages(n int) messages {
+	m := messages{make([]mmsghdr, n), make([]sockaddr, n), make([]unix.Iovec, n)}
+	for i := range m.headers {
+		h := &m.headers[i]
+		h.Name, h.Namelen = (*byte)(unsafe.Pointer(&m.addrs[i])), unix.SizeofSockaddrInet6
+		h.Iov, h.Iovlen = &m.payloads[i], 1
+	}
+	return m
+}
+
+func (m *messages) setPayload(i int, data []byte) {
+	m.payloads[i].Base = unsafe.SliceData(data)
+	m.payloads[i].SetLen(len(data))
+}
+
+// batched is the Linux driver.
+type batched struct {
+	fd        int
+	ipv6      bool // the socket's family; it may serve IPv4 as well
+	zones     zones
+	in, out   messages
+	buffers   [][readSize]byte
+	datagrams []link.Datagram
+}
+
+// newNative keeps a duplicate of conn's descriptor, which the netpoller knows
+// nothing of, and closes conn. Arriving datagrams then wake nobody.
+func newNative(conn *net.UDPConn, size sizes) (driver, error) {
+	b := &batched{
+		fd:        -1,
+		in:        newMessages(size.batch),
+		out:       newMessages(size.batch),
+		buffers:   make([][readSize]byte, size.batch),
+		datagrams: make([]link.Datagram, size.batch),
+	}
+	for i := range b.buffers {
+		b.in.setPayload(i, b.buffers[i][:])
+	}
+	if err := errors.Join(control(conn, b.adopt), conn.Close()); err != nil {
+		if b.fd >= 0 {
+			err = errors.Join(err, b.Close())
+		}
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *batched) adopt(fd uintptr) error {
+	local, err := unix.Getsockname(int(fd))
+	if err != nil {
+		return os.NewSyscallError("getsockname", err)
+	}
+	_, b.ipv6 = local.(*unix.SockaddrInet6)
+	b.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0)
+	return os.NewSyscallError("fcntl", err)
+}
+
+// transfer calls recvmmsg or sendmmsg and returns how many datagrams moved.
+// The call never sleeps, so it skips the scheduler, which would otherwise wake
+// another thread to stand in for this one during a long batch.
+func (b *batched) transfer(call uintptr, headers []mmsghdr) (int, unix.Errno) {
+	for {
+		n, _, errno := unix.RawSyscall6(call, uintptr(b.fd),
+			uintptr(unsafe.Pointer(&headers[0])), uintptr(len(headers)), unix.MSG_DONTWAIT, 0, 0)
+		if errno == 0 {
+			return int(n), 0
+		}
+		if errno != unix.EINTR {
+			return 0, errno
+		}
+	}
+}
+
+// fatal tells a broken socket from an error that concerns one datagram or one
+// moment: an empty or full buffer, no route, a firewall, an ICMP report.
+func fatal(errno unix.Errno) bool {
+	return errno == unix.EBADF || errno == unix.ENOTSOCK || errno == unix.EFAULT || errno == unix.ENOSYS
+}
+
+func (b *batched) Receive() ([]link.Datagram, error) {
+	n, errno := b.transfer(unix.SYS_RECVMMSG, b.in.headers)
+	if fatal(errno) {
+		return nil, os.NewSyscallError("recvmmsg", errno)
+	}
+	for i := range n {
+		h := &b.in.headers[i]
+		h.Namelen = unix.SizeofSockaddrInet6 // the kernel overwrote it
+		b.datagrams[i] = link.Datagram{Addr: b.in.addrs[i].get(&b.zones), Data: b.buffers[i][:h.received]}
+	}
+	return b.datagrams[:n], nil
+}
+
+func (b *batched) Send(batch []link.Datagram) error {
+	n := 0
+	for i := range batch {
+		if !b.out.addrs[n].set(batch[i].Addr, b.ipv6, &b.zones) {
+			continue
+		}
+		b.out.setPayload(n, batch[i].Data)
+		if n++; n == len(b.out.headers) {
+			if err := b.flush(n); err != nil {
+				return err
+			}
+			n = 0
+		}
+	}
+	return b.flush(n)
+}
+
+// flush sends the first n outgoing messages.
+func (b *batched) flush(n int) error {
+	defer clear(b.out.payloads[:n]) // keep none of the caller's memory
+	for next := 0; next < n; {
+		sent, errno := b.transfer(unix.SYS_SENDMMSG, b.out.headers[next:n])
+		if fatal(errno) {
+			return os.NewSyscallError("sendmmsg", errno)
+		}
+		// sendmmsg stops at a datagram that fails, and says why only when
+		// that one is first. It is then dropped.
+		next += max(sent, 1)
+	}
+	return nil
+}
+
+func (b *batched) Close() error { return os.NewSyscallError("close", unix.Close(b.fd)) }
