@@ -1,0 +1,50 @@
+package carry
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/setting"
+)
+
+// Config holds a system's settings. The zero value works.
+type Config struct {
+	// GrabTime is the length of the grab phase. Default 3 s.
+	GrabTime time.Duration
+	// PutTime is the length of the put phase. Default 2 s.
+	PutTime time.Duration
+	// LongestCarry ends a carry that long after its start. Default: never.
+	LongestCarry time.Duration
+
+	// Activities adds the host's own to the built-in ones, or replaces them.
+	Activities map[Activity]ActivityRule
+	// Open reports whether a body can be laid at to by a carrier at from. It
+	// must change nothing. Default: always.
+	Open func(from fray.Place, to fray.Vec3) bool
+	// Bounds holds every place.
+	Bounds fray.Bounds
+}
+
+func (c *Config) fill() error {
+	rules := builtInActivities()
+	for _, name := range slices.Sorted(maps.Keys(c.Activities)) {
+		rule := c.Activities[name]
+		if name == "" {
+			return fmt.Errorf("carry: Config.Activities has an empty name")
+		}
+		if rule.Sentence == "" {
+			rule.Sentence = "They are busy."
+		}
+		rules[name] = rule
+	}
+	c.Activities = rules
+	return setting.First("carry",
+		setting.Fill("GrabTime", &c.GrabTime, 3*time.Second),
+		setting.Fill("PutTime", &c.PutTime, 2*time.Second),
+		setting.Fill("LongestCarry", &c.LongestCarry, 0),
+		setting.Bounds(c.Bounds),
+	)
+}

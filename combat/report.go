@@ -1,0 +1,252 @@
+package combat
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+)
+
+// Report is a victim's word that he was hit.
+type Report struct {
+	Victim fray.ID
+	Life   fray.Life // the victim's
+	// Seq rises with each report of a life, so that a duplicate can be told.
+	// Zero skips that check.
+	Seq uint32
+	// Attacker is nobody for a fall, drowning, or an ownerless or
+	// self-inflicted fire, blast or collision.
+	Attacker fray.ID
+	Weapon   fray.Weapon
+	Part     fray.BodyPart
+	Health   float32 // lost
+	Armour   float32 // lost
+}
+
+// DeathReport is a victim's word that he has died. It never names a killer.
+type DeathReport struct {
+	Victim fray.ID
+	Life   fray.Life
+	Weapon fray.Weapon // of his last pose
+}
+
+// Report checks a report and applies it as it stands. Nil means that it was
+// accepted, or that it waits for its shot; if it is refused after waiting, that
+// is an [EventRefused].
+func (s *System) Report(now time.Time, r Report) error { return s.counted(s.report(now, &r)) }
+
+func (s *System) report(now time.Time, r *Report) error {
+	v, err := s.reporter(r)
+	if err != nil {
+		return err
+	}
+	if len(v.held) == 0 {
+		causeless, err := s.judge(now, v, r)
+		if !causeless {
+			v.settled = v.heard
+			return err
+		}
+	}
+	return s.hold(v.fighter, heldReport{report: *r, until: now.Add(s.cfg.ShotWait)})
+}
+
+// reporter finds the living victim of a fresh report.
+func (s *System) reporter(r *Report) (party, error) {
+	v, err := s.living(r.Victim)
+	switch {
+	case err != nil:
+		return party{}, err
+	case r.Life != v.Life:
+		return party{}, errStale()
+	case r.Seq != 0 && r.Seq <= v.heard:
+		return party{}, refuse.Because(ErrDuplicate, "That hit was reported before.")
+	}
+	v.heard = max(v.heard, r.Seq)
+	return v, nil
+}
+
+// judge runs the remaining checks on a report and applies it if it passes.
+// causeless is set when it lacks only a cause, which may yet arrive.
+func (s *System) judge(now time.Time, v party, r *Report) (causeless bool, err error) {
+	if err := s.checkReport(v, r); err != nil {
+		return false, err
+	}
+	var attacker party
+	var credited *Weapon
+	if r.Attacker.IsZero() {
+		if credited, err = s.ambientWeapon(r.Weapon); err != nil {
+			return false, err
+		}
+	} else {
+		if attacker, err = s.opponent(r.Attacker, v); err != nil {
+			return false, err
+		}
+		named, err := s.weapons.find(r.Weapon)
+		if err != nil {
+			return false, err
+		}
+		if credited, err = s.spendCause(now, attacker.fighter, v, named, r.Health+r.Armour); err != nil {
+			return credited == nil, err
+		}
+	}
+	s.wound(now, v.fighter, attacker.fighter, &Hit{
+		Victim: r.Victim, Attacker: r.Attacker, Weapon: credited.ID, Part: r.Part, Type: credited.Type,
+		Health: r.Health, Armour: r.Armour,
+	})
+	if v.fallen() {
+		v.dyingUntil = now.Add(s.cfg.DeathWait)
+	}
+	return false, nil
+}
+
+// checkReport runs the checks that need no attacker.
+func (s *System) checkReport(v party, r *Report) error {
+	if r.Attacker == r.Victim {
+		return errSelf()
+	}
+	total := r.Health + r.Armour
+	if !(r.Health >= 0 && r.Armour >= 0 && total > 0 && total <= math.MaxFloat32) { //nolint:staticcheck // written so that NaN fails
+		return refuse.Because(ErrNoLoss, "A hit must be a finite loss (health %v, armour %v).", r.Health, r.Armour)
+	}
+	if err := s.checkLoss(total, s.weapons.get(r.Weapon)); err != nil {
+		return err
+	}
+	if err := checkPart(r.Part); err != nil {
+		return err
+	}
+	return checkVulnerable(v)
+}
+
+func (s *System) checkLoss(total float32, w *Weapon) error {
+	most := s.cfg.MaxLoss
+	if w != nil && w.MaxLoss > 0 {
+		most = min(most, w.MaxLoss)
+	}
+	if total > most {
+		return refuse.Over(ErrTooMuch, total, most, "Too much damage (%v; %v at most).", total, most)
+	}
+	return nil
+}
+
+func checkPart(part fray.BodyPart) error {
+	if part > fray.Head {
+		return refuse.Over(ErrBadPart, int(part), int(fray.Head), "There is no body part %d.", part)
+	}
+	return nil
+}
+
+func checkVulnerable(v party) error {
+	if v.invulnerable {
+		return refuse.Because(ErrInvulnerable, "They cannot be hurt.")
+	}
+	return nil
+}
+
+func (s *System) ambientWeapon(id fray.Weapon) (*Weapon, error) {
+	w, err := s.weapons.find(id)
+	if err == nil && !w.Class.ambient() {
+		return nil, refuse.Because(ErrNeedsAttacker, "A hit with %s needs an attacker.", w.Name)
+	}
+	return w, err
+}
+
+// opponent finds an attacker who may hurt v.
+func (s *System) opponent(id fray.ID, v party) (party, error) {
+	a, ok := s.look(id)
+	if !ok {
+		return party{}, errAttackerGone()
+	}
+	return a, s.checkOpposed(a, v)
+}
+
+func (s *System) checkOpposed(a, v party) error {
+	switch {
+	case !a.Place.Meets(v.Place):
+		return refuse.Because(fray.ErrElsewhere, "The two are in different interiors or worlds.")
+	case !s.cfg.FriendlyFire && a.Team.Allied(v.Team):
+		return refuse.Because(ErrTeammate, "Teammates cannot hurt each other.")
+	}
+	return nil
+}
+
+// spendCause uses up the shot or area behind a reported loss, and returns the
+// weapon to credit. With an error, the weapon is nil if no cause was found.
+func (s *System) spendCause(now time.Time, a *fighter, v party, named *Weapon, loss float32) (*Weapon, error) {
+	var miss error
+	for i := a.nextShot(now, 0, named, v.Place); i >= 0; i = a.nextShot(now, i+1, named, v.Place) {
+		// He has moved on since the hit, so anywhere he lately was will do.
+		if miss = s.checkRange(s.nearest(now, v, a.shots[i].from.Pos, named.Range), named.Range); miss == nil {
+			a.spendShot(i)
+			return named, nil
+		}
+	}
+	found, areaMiss := s.findArea(now, areaQuery{
+		author: a, victim: v, named: named,
+		dist: func(centre fray.Vec3) float32 { return s.nearest(now, v, centre, 0) },
+	})
+	if found == nil {
+		return nil, cmp.Or(miss, areaMiss, errNoCause(named))
+	}
+	if err := s.checkLoss(loss, found.weapon); err != nil {
+		return found.weapon, err
+	}
+	found.mark(now, v.fighter)
+	return found.weapon, nil
+}
+
+func errNoCause(w *Weapon) error {
+	return refuse.Because(ErrNoCause, "No use of %s accounts for that hit.", w.Name)
+}
+
+// Request takes a report that names no attacker as a wish to be hurt, for a
+// host that resolves damage itself. It runs a report's checks, and returns the
+// blow for [System.Commit].
+func (s *System) Request(r Report) (Blow, error) {
+	b, err := s.request(&r)
+	return b, s.counted(err)
+}
+
+func (s *System) request(r *Report) (Blow, error) {
+	v, err := s.reporter(r)
+	if err != nil {
+		return Blow{}, err
+	}
+	v.settled = v.heard
+	if err := s.checkReport(v, r); err != nil {
+		return Blow{}, err
+	}
+	if !r.Attacker.IsZero() {
+		return Blow{}, refuse.Because(ErrWrongWay, "This server takes hits from the attacker, not from the victim.")
+	}
+	w, err := s.ambientWeapon(r.Weapon)
+	if err != nil {
+		return Blow{}, err
+	}
+	return weigh(v.fighter, nil, Damage{Weapon: w.ID, Part: r.Part, Type: w.Type, Amount: r.Health + r.Armour}), nil
+}
+
+// ReportDeath ends a life on the victim's word. It waits behind any of his
+// reports that wait.
+func (s *System) ReportDeath(now time.Time, r DeathReport) error {
+	return s.counted(s.reportDeath(now, r))
+}
+
+func (s *System) reportDeath(now time.Time, r DeathReport) error {
+	v, err := s.unburied(r.Victim)
+	if err != nil {
+		return err
+	}
+	if r.Life != v.Life {
+		return errStale()
+	}
+	if s.weapons.get(r.Weapon) == nil {
+		r.Weapon = fray.NoWeapon
+	}
+	if len(v.held) > 0 {
+		return s.hold(v.fighter, heldReport{death: true, report: Report{Weapon: r.Weapon}})
+	}
+	s.die(now, v.fighter, r.Weapon)
+	return nil
+}

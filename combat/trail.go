@@ -1,0 +1,93 @@
+package combat
+
+import (
+	"time"
+
+	"github.com/fray/fray"
+)
+
+const trailLen = 16
+
+// trail is a ring of a character's recent positions. A nil trail is empty.
+type trail struct {
+	marks  [trailLen]mark
+	newest uint8
+	size   uint8
+}
+
+type mark struct {
+	at  time.Duration // since the system's epoch
+	pos fray.Vec3
+}
+
+// Track notes where a character is now, so that claims on him can be rewound.
+// Call it whenever he moves. Without it he is judged where [Fighters] has him.
+func (s *System) Track(now time.Time, id fray.ID, pos fray.Vec3) {
+	f := s.fighters.Get(id)
+	if f == nil {
+		p, _ := s.look(id)
+		f = p.fighter
+	}
+	if f == nil || !pos.Finite() {
+		return
+	}
+	if f.trail == nil {
+		f.trail = new(trail)
+	}
+	if s.epoch.IsZero() {
+		s.epoch = now
+	}
+	f.trail.add(mark{now.Sub(s.epoch), pos}, s.cfg.MaxRewind/(trailLen-2))
+}
+
+// Teleported forgets where a character has been, so that nobody hits him there.
+func (s *System) Teleported(id fray.ID) {
+	if f := s.fighters.Get(id); f != nil {
+		f.trail.clear()
+	}
+}
+
+func (t *trail) clear() {
+	if t != nil {
+		t.size = 0
+	}
+}
+
+// back returns the mark that is n older than the newest.
+func (t *trail) back(n uint8) *mark { return &t.marks[(t.newest-n)%trailLen] }
+
+// add keeps marks at least gap apart, but for the newest, so that the ring
+// spans the whole rewind at any frame rate.
+func (t *trail) add(m mark, gap time.Duration) {
+	if t.size < 2 || t.back(0).at-t.back(1).at >= gap {
+		t.newest++
+		t.size = min(t.size+1, trailLen)
+	}
+	*t.back(0) = m
+}
+
+// rewound returns where p was at a time.
+func (s *System) rewound(p party, when time.Time) fray.Vec3 {
+	t, at := p.trail, when.Sub(s.epoch)
+	if t == nil || t.size == 0 || at >= t.back(0).at {
+		return p.Place.Pos
+	}
+	for n := uint8(1); n < t.size; n++ {
+		if before, after := t.back(n), t.back(n-1); before.at <= at {
+			return before.pos.Lerp(after.pos, float32(at-before.at)/float32(after.at-before.at))
+		}
+	}
+	return t.back(t.size - 1).pos
+}
+
+// nearest returns how close p has been to a point within the rewind.
+func (s *System) nearest(now time.Time, p party, to fray.Vec3, enough float32) float32 {
+	least := p.Place.Pos.Dist(to)
+	if t := p.trail; t != nil && least > enough {
+		since := now.Sub(s.epoch) - s.cfg.MaxRewind
+		for n := uint8(0); n < t.size && t.back(n).at >= since; n++ {
+			least = min(least, t.back(n).pos.Dist(to))
+		}
+	}
+	return least
+}

@@ -1,0 +1,103 @@
+package spawn
+
+import (
+	"cmp"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+)
+
+// SetOverride makes everyone spawn at one point instead of the policy's, from
+// the next selection on. Nil clears the override. Nobody is moved.
+func (s *System) SetOverride(at *Point) error { return s.keep(&s.override, at) }
+
+// SetHome gives a player a point of his own, which beats the override and the
+// policy in all his spawns. Nil clears it.
+func (s *System) SetHome(id fray.ID, at *Point) error {
+	p := s.players.Get(id)
+	if p == nil {
+		return refuse.Unknown(id)
+	}
+	return s.keep(&p.home, at)
+}
+
+// SetRespawnPoint picks where a dead player returns from this death, and only
+// this one. Nil withdraws the choice.
+func (s *System) SetRespawnPoint(id fray.ID, at *Point) error {
+	p := s.players.Get(id)
+	if p == nil {
+		return refuse.Unknown(id)
+	}
+	if p.Phase != Dead {
+		return refuse.Because(ErrNotDead, "The player is not dead.")
+	}
+	return s.keep(&p.deathPoint, at)
+}
+
+// Preview returns where a player would spawn now, and changes nothing. For
+// nobody, or an unknown ID, it answers for a newcomer without a team.
+func (s *System) Preview(id fray.ID) Point {
+	p := s.players.Get(id)
+	switch {
+	case p == nil:
+		p = &player{}
+	case p.armed:
+		at := p.grant.Place
+		return Point{Pos: at.Pos, Heading: at.Heading, Interior: at.Interior}
+	}
+	return s.choose(p, nil, true)
+}
+
+// keep stores a checked copy of at, or nil.
+func (s *System) keep(dst **Point, at *Point) error {
+	at, err := s.checked(at)
+	if err == nil {
+		*dst = at
+	}
+	return err
+}
+
+// checked returns a valid copy of an optional point.
+func (s *System) checked(at *Point) (*Point, error) {
+	if at == nil {
+		return nil, nil
+	}
+	place, err := s.cfg.Bounds.Check(at.In(0))
+	if err != nil {
+		return nil, err
+	}
+	return &Point{Pos: place.Pos, Heading: place.Heading, Interior: place.Interior}, nil
+}
+
+// choose settles which point wins. The call's point has been checked.
+func (s *System) choose(p *player, call *Point, preview bool) Point {
+	if at := cmp.Or(call, p.deathPoint, p.home, s.override); at != nil {
+		return *at
+	}
+	var facts Player
+	if !p.id.IsZero() {
+		facts = s.facts(p)
+	}
+	selected := s.cfg.Policy.Select(Request{
+		Player:  p.id,
+		Team:    facts.Team,
+		Respawn: p.Phase != PreSpawn,
+		Preview: preview,
+		Enemies: func(yield func(fray.Place) bool) {
+			for other := range s.players.All {
+				if other == p || other.Phase == PreSpawn || other.Phase == Dead {
+					continue
+				}
+				theirs := s.facts(other)
+				if theirs.Place.World == facts.Place.World && !theirs.Team.Allied(facts.Team) && !yield(theirs.Place) {
+					return
+				}
+			}
+		},
+	})
+	if at, err := s.checked(&selected); err == nil {
+		return *at
+	}
+	// A respawn has no caller to refuse, and must not leave the player dead.
+	return Point{Pos: s.cfg.Bounds.Clamp(fray.Vec3{})}
+}

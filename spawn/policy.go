@@ -1,0 +1,127 @@
+package spawn
+
+import (
+	"iter"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/fray/fray"
+)
+
+// Point is where a player spawns. He keeps his virtual world.
+//
+// A Point is also the [Policy] that gives everyone that point.
+type Point struct {
+	Pos      fray.Vec3
+	Heading  float32
+	Interior uint32
+}
+
+// In returns the point as a place in a virtual world.
+func (p Point) In(world uint32) fray.Place {
+	return fray.Place{Pos: p.Pos, Heading: p.Heading, Interior: p.Interior, World: world}
+}
+
+// Select returns p.
+func (p Point) Select(Request) Point { return p }
+
+// Request tells a [Policy] for whom it selects.
+type Request struct {
+	Player  fray.ID // nobody, when the host asks in general
+	Team    fray.Team
+	Respawn bool // false for a first spawn
+	// Preview is set when the host only reads the choice. The policy must then
+	// change nothing.
+	Preview bool
+	// Enemies yields the places of the other players in his virtual world who
+	// are not dead, not in PreSpawn and not his teammates.
+	Enemies iter.Seq[fray.Place]
+}
+
+// Policy selects spawn points. It must not change the system that calls it.
+// A point that is not valid is replaced by the nearest one to the origin.
+type Policy interface {
+	Select(Request) Point
+}
+
+// PolicyFunc makes a function a [Policy].
+type PolicyFunc func(Request) Point
+
+// Select calls f.
+func (f PolicyFunc) Select(r Request) Point { return f(r) }
+
+// RoundRobin hands out the points in turn.
+func RoundRobin(points ...Point) Policy { return &roundRobin{points: slices.Clone(points)} }
+
+type roundRobin struct {
+	points []Point
+	next   int
+}
+
+func (p *roundRobin) Select(r Request) Point {
+	if len(p.points) == 0 {
+		return Point{}
+	}
+	point := p.points[p.next]
+	if !r.Preview {
+		p.next = (p.next + 1) % len(p.points)
+	}
+	return point
+}
+
+// ByTeam asks the policy of the player's team, or others if it has none.
+func ByTeam(teams map[fray.Team]Policy, others Policy) Policy {
+	return byTeam{teams: maps.Clone(teams), others: others}
+}
+
+type byTeam struct {
+	teams  map[fray.Team]Policy
+	others Policy
+}
+
+func (p byTeam) Select(r Request) Point {
+	policy, ok := p.teams[r.Team]
+	if !ok {
+		policy = p.others
+	}
+	if policy == nil {
+		return Point{}
+	}
+	return policy.Select(r)
+}
+
+func (p byTeam) check(check func(Policy) error) error {
+	for _, team := range slices.Sorted(maps.Keys(p.teams)) {
+		if err := check(p.teams[team]); err != nil {
+			return err
+		}
+	}
+	return check(p.others)
+}
+
+// FarthestFromEnemies selects the point whose nearest enemy is farthest away,
+// and the first of equals.
+func FarthestFromEnemies(points ...Point) Policy { return farthest(slices.Clone(points)) }
+
+type farthest []Point
+
+func (p farthest) Select(r Request) Point {
+	var enemies []fray.Place
+	if r.Enemies != nil {
+		enemies = slices.Collect(r.Enemies)
+	}
+	best, bestGap := Point{}, float32(-1)
+	for _, point := range p {
+		gap := float32(math.MaxFloat32)
+		for _, enemy := range enemies {
+			if enemy.Interior == point.Interior {
+				gap = min(gap, enemy.Pos.Dist(point.Pos))
+			}
+		}
+		if gap > bestGap {
+			best, bestGap = point, gap
+		}
+	}
+	return best
+}
