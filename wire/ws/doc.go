@@ -1,0 +1,23 @@
+// Package ws carries Fray's datagrams over WebSocket, for browsers and for
+// networks that block UDP.
+//
+// Each binary message is one datagram, byte for byte as it would travel over
+// UDP. There is no subprotocol and no compression. The handshake and the
+// encryption are the link's, so a pinned key works with or without TLS.
+//
+// A [Server] is an [net/http.Handler] to mount and a [link.Transport] to hand
+// to the game's server, beside UDP if both kinds of player are to share a
+// world. [Dial] opens the other end.
+//
+// # Limits
+//
+// Each socket has queues of its own, so one that stalls or floods delays
+// nobody else.
+//
+//   - 128 datagrams may wait to be sent. Later ones are dropped, as UDP would.
+//   - 64 may wait to be received. Reading then pauses, which slows the sender.
+//   - A message over [wire.MaxDatagram] bytes closes the socket with status
+//     1009, and a text message with status 1003.
+//   - A socket is closed when no datagram arrives, or one cannot be written,
+//     for the idle timeout.
+package ws
