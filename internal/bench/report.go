@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"text/tabwriter"
+)
+
+// report writes the medians and then, if the subject ran, the ratio of its CPU
+// time to each other peer's.
+func report(out io.Writer, o options, results map[string][]result) error {
+	fmt.Fprintf(out, "%d clients at %d Hz; median of %d windows of %v; %s, %s/%s, %d cores\n\n",
+		o.workload.Clients, o.workload.Rate, o.rounds, o.window,
+		runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "peer\tµs/client/tick\trange\tKB/client\tdelivered in\tdelivered out\tbytes in\tbytes out")
+	cpu := map[string]float64{}
+	for _, name := range o.peers {
+		column := func(field func(result) float64) []float64 {
+			var values []float64
+			for _, r := range results[name] {
+				values = append(values, field(r))
+			}
+			return values
+		}
+		micros := column(func(r result) float64 { return r.micros })
+		cpu[name] = median(micros)
+		fmt.Fprintf(table, "%s\t%.1f\t%.1f-%.1f\t%.1f\t%.1f%%\t%.1f%%\t%.0f\t%.0f\n",
+			name, cpu[name], slices.Min(micros), slices.Max(micros),
+			median(column(func(r result) float64 { return r.memory / 1000 })),
+			median(column(func(r result) float64 { return r.deliveredIn * 100 })),
+			median(column(func(r result) float64 { return r.deliveredOut * 100 })),
+			median(column(func(r result) float64 { return r.bytesIn })),
+			median(column(func(r result) float64 { return r.bytesOut })))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+
+	if len(o.peers) > 1 && o.peers[0] == subject {
+		fmt.Fprintln(out)
+		for _, name := range o.peers[1:] {
+			fmt.Fprintf(out, "ratio %s/%s %.2f\n", subject, name, cpu[subject]/cpu[name])
+		}
+	}
+	return nil
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}

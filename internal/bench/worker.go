@@ -1,0 +1,180 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/pprof"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// A worker is this program, started again with roleVariable set. It reads a job
+// from its input, and answers with a reply once it is ready. It then reads a cue
+// to measure, and answers with a second reply a window later. It exits when its
+// input closes, so it cannot outlive its parent.
+const (
+	roleVariable = "FRAY_BENCH_ROLE"
+	serverRole   = "server"
+	clientsRole  = "clients"
+)
+
+// joinInterval spaces the clients' arrivals.
+const joinInterval = 2 * time.Millisecond
+
+type job struct {
+	Peer           string
+	Workload       workload
+	Warmup, Window time.Duration
+	Profile        string // where the server writes a CPU profile, if anywhere
+	Addr           string // what the clients dial
+}
+
+type reply struct {
+	Addr       string // where the server listens
+	Start, End sample // of the window
+	Memory     int64  // bytes that serving the clients takes
+}
+
+type sample struct {
+	Clock, CPU time.Duration
+	Traffic    traffic // the clients fill in only In
+}
+
+// work plays one role in one trial.
+func work(role string, in io.Reader, out io.Writer) error {
+	var j job
+	orders, replies := json.NewDecoder(in), json.NewEncoder(out)
+	if err := orders.Decode(&j); err != nil {
+		return fmt.Errorf("read the job: %w", err)
+	}
+	ctx, stop := context.WithCancelCause(context.Background())
+	defer stop(nil)
+	cue := make(chan struct{})
+	go func() {
+		if orders.Decode(&struct{}{}) == nil {
+			close(cue)
+			_, _ = io.Copy(io.Discard, in)
+		}
+		stop(nil)
+	}()
+
+	var r reply
+	var count func() traffic
+	idle := memoryInUse()
+	if role == serverRole {
+		s, addr, err := peers[j.Peer].listen(j.Workload)
+		if err != nil {
+			return err
+		}
+		go func() { stop(s.serve(ctx)) }()
+		r.Addr, count = addr, s.traffic
+	} else {
+		j.Profile = ""
+		updates := startClients(ctx, j, stop)
+		count = func() traffic { return traffic{In: updates.Load()} }
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if err := replies.Encode(r); err != nil {
+		return err
+	}
+
+	select {
+	case <-cue:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	var err error
+	if r.Start, r.End, err = measure(ctx, j, count); err != nil {
+		return err
+	}
+	if role == serverRole {
+		r.Memory = memoryInUse() - idle
+	}
+	if err := replies.Encode(r); err != nil {
+		return err
+	}
+	<-ctx.Done() // the other end may still be measuring
+	return nil
+}
+
+// startClients returns once every client has joined or ctx has ended. They play
+// on, adding the updates that they receive to the count returned.
+func startClients(ctx context.Context, j job, fail context.CancelCauseFunc) *atomic.Int64 {
+	var updates atomic.Int64
+	var joining sync.WaitGroup
+	w, start := j.Workload, time.Now()
+	for index := range w.Clients {
+		joining.Add(1)
+		go func() {
+			sleep(ctx, time.Duration(index)*joinInterval)
+			c, err := peers[j.Peer].dial(ctx, w, j.Addr, index)
+			if err != nil {
+				fail(fmt.Errorf("client %d: %w", index, err))
+				joining.Done()
+				return
+			}
+			joining.Done()
+			// Real clients are not in step, so spread these evenly over the tick.
+			phase := w.tick() * time.Duration(index) / time.Duration(w.Clients)
+			sleep(ctx, w.tick()-(time.Since(start)-phase)%w.tick())
+			fail(every(ctx, w.tick(), func() error {
+				n, err := c.step(time.Now())
+				updates.Add(int64(n))
+				return err
+			}))
+		}()
+	}
+	joining.Wait()
+	return &updates
+}
+
+// measure samples the start and the end of the window.
+func measure(ctx context.Context, j job, count func() traffic) (start, end sample, err error) {
+	if j.Profile != "" {
+		var file *os.File
+		if file, err = os.Create(j.Profile); err != nil {
+			return start, end, err
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return start, end, err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	epoch := time.Now()
+	take := func() (sample, error) {
+		var usage syscall.Rusage
+		err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+		return sample{time.Since(epoch), time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), count()}, err
+	}
+	if start, err = take(); err != nil {
+		return start, end, err
+	}
+	sleep(ctx, j.Window)
+	end, err = take()
+	return start, end, errors.Join(err, context.Cause(ctx))
+}
+
+func memoryInUse() int64 {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc + stats.StackInuse)
+}
+
+// sleep returns early if ctx ends.
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
