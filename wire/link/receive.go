@@ -1,0 +1,141 @@
+package link
+
+import (
+	"time"
+
+	"github.com/fray/fray/wire"
+)
+
+// inbox holds the messages of the latest datagram. A listener's connections
+// share one, which stays in the cache.
+type inbox struct {
+	owner    *Conn
+	messages []Message
+}
+
+func (in *inbox) reset() {
+	clear(in.messages)
+	in.owner, in.messages = nil, in.messages[:0]
+}
+
+// receiveSealed takes a datagram that has the connection's token.
+func (c *Conn) receiveSealed(now time.Duration, d Datagram) error {
+	sequence := le.Uint32(d.Data[sequenceAt:])
+	if !c.replay.fresh(sequence) {
+		return DropReplayed
+	}
+	header, sealed := d.Data[:headerSize], d.Data[headerSize:]
+	plain, err := c.opener.Open(sealed[:0], c.nonceFor(sequence), sealed, header)
+	if err != nil {
+		return DropForged
+	}
+
+	// Only from here on is it the peer who speaks, and who pays.
+	newest := c.noteArrival(now, sequence, len(d.Data))
+	if !c.input.take(now, c.policy.input, 1) {
+		if !c.strikes.take(now, c.policy.strikes, 1) {
+			c.abort(wire.CodeFlooding, "")
+		}
+		return DropThrottled
+	}
+	frames := plain[preambleSize:]
+	if !wellFormed(frames) {
+		return DropMalformed
+	}
+
+	c.trip.noteEcho(now, le.Uint16(plain[2:]))
+	acked := false
+	if newest {
+		c.trip.noteStamp(now, le.Uint16(plain))
+		acked = c.outgoing.acknowledge(now, le.Uint16(plain[4:]))
+		if d.Addr != c.addr && c.listener != nil {
+			c.noteNewAddress(d)
+		}
+	}
+	c.inbox.owner = c
+	if others := c.deliverUnreliable(sequence, frames); others {
+		c.receiveFrames(now, d, frames, newest, acked)
+	}
+	c.input.spend(now, c.policy.input.cost*time.Duration(len(c.inbox.messages))/messagesPerDatagram)
+	return nil
+}
+
+func (c *Conn) noteArrival(now time.Duration, sequence uint32, size int) (newest bool) {
+	newest, skipped := c.replay.accept(sequence)
+	c.heardAt = now
+	c.stats.DatagramsReceived++
+	c.stats.BytesReceived += uint64(size)
+	c.stats.DatagramsLost += skipped
+	if !newest && c.stats.DatagramsLost > 0 {
+		c.stats.DatagramsLost--
+	}
+	return newest
+}
+
+func wellFormed(frames []byte) bool {
+	ok := true
+	for ok && len(frames) > 0 {
+		_, _, frames, ok = cutFrame(frames)
+	}
+	return ok
+}
+
+// deliverUnreliable reports whether there are frames of other types.
+func (c *Conn) deliverUnreliable(sequence uint32, frames []byte) (others bool) {
+	for len(frames) > 0 {
+		t, payload, rest, _ := cutFrame(frames)
+		frames = rest
+		if t != frameUnreliable || c.phase != open {
+			others = true
+			continue
+		}
+		kind := payload[0]
+		c.newest[kind] = max(c.newest[kind], sequence)
+		c.inbox.messages = append(c.inbox.messages, Message{Kind: wire.Kind(kind), Body: payload[1:], Stale: sequence < c.newest[kind]})
+	}
+	return others
+}
+
+// receiveFrames handles all but the unreliable frames, and skips unknown ones.
+// acked says that the datagram's acknowledgement was taken.
+func (c *Conn) receiveFrames(now time.Duration, d Datagram, frames []byte, newest, acked bool) {
+	for len(frames) > 0 {
+		t, payload, rest, _ := cutFrame(frames)
+		frames = rest
+		switch t {
+		case frameLast, framePart:
+			c.receiveSegment(t, payload)
+		case frameHeld:
+			if acked {
+				c.outgoing.markHeld(payload)
+				acked = false // one bitmap is all the work that a datagram may ask for
+			}
+		case frameChallenge:
+			c.receiveChallenge(le.Uint64(payload))
+		case frameResponse:
+			if newest {
+				c.receiveResponse(d.Addr, le.Uint64(payload))
+			}
+		case frameClose:
+			c.receiveClose(now, payload)
+		case frameClosed:
+			if c.phase == closing {
+				c.parting.deadline = now
+			}
+		}
+	}
+	if c.phase == open && c.parting != nil && int16(c.incoming.next-c.parting.end) >= 0 {
+		c.acceptClose()
+	}
+}
+
+func (c *Conn) receiveSegment(t frameType, payload []byte) {
+	if c.phase != open {
+		return
+	}
+	c.ackDue = true
+	s := piece{number: le.Uint16(payload), kind: wire.Kind(payload[2]), last: t == frameLast, body: payload[segmentHeader:]}
+	if !c.incoming.add(s, c.inbox) {
+		c.abort(wire.CodeProtocol, "a reliable message was too long, or changed its kind")
+	}
+}
