@@ -67,8 +67,8 @@ func (q *sendQueue) push(kind wire.Kind, body []byte) {
 			t = frameLast
 		}
 		b := appendFrameHeader(q.frames.all, t, segmentHeader+n)
-		b = append(le.AppendUint16(b, q.next()), byte(kind))
-		q.frames.all = append(b, body[:n]...)
+		b = le.AppendUint16(b, q.next())
+		q.frames.all = append(append(b, byte(kind)), body[:n]...)
 		q.segments.push(segment{size: uint16(frameSize(segmentHeader + n)), kind: kind})
 		body = body[n:]
 	}
