@@ -1,0 +1,126 @@
+package world
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/internal/refuse"
+)
+
+// Carries holds the orders about knock-outs, carrying and activities. Package
+// carry describes each in full, and [Character] says who carries whom.
+type Carries struct {
+	w         *World
+	approvers callbacks[func(carry.Carry) bool]
+}
+
+// KnockOut lays out a player or an NPC for as long as lasts or, if that is 0,
+// until he is woken.
+func (c *Carries) KnockOut(id fray.ID, lasts time.Duration) error {
+	return c.order(id, func() error { return c.w.carry.KnockOut(c.w.now, id, lasts) })
+}
+
+// Wake ends a knock-out. Waking someone who is awake succeeds.
+func (c *Carries) Wake(id fray.ID) error {
+	return c.order(id, func() error { return c.w.carry.Wake(id) })
+}
+
+// Start has one character carry another.
+func (c *Carries) Start(o carry.Order) error {
+	return c.order(o.Carrier, func() error { return c.w.carry.Start(c.w.now, o) })
+}
+
+// Stop ends the carry that stop.Who is a party to.
+func (c *Carries) Stop(stop carry.Stop) error {
+	return c.order(stop.Who, func() error { return c.w.carry.Stop(c.w.now, stop) })
+}
+
+// MayAct says why a character cannot start an activity, or returns nil if he can.
+func (c *Carries) MayAct(id fray.ID) error { return c.w.carry.MayAct(id) }
+
+// Begin records an activity, for as long as lasts or, if that is 0, until End,
+// a death or a respawn. A blocking one ends the carry that he is a party to.
+func (c *Carries) Begin(id fray.ID, activity carry.Activity, lasts time.Duration) error {
+	return c.order(id, func() error { return c.w.carry.Begin(c.w.now, id, activity, lasts) })
+}
+
+// End records that an activity is over.
+func (c *Carries) End(id fray.ID, activity carry.Activity) error {
+	return c.order(id, func() error { return c.w.carry.End(id, activity) })
+}
+
+// Activities lists what a character is busy with.
+func (c *Carries) Activities(id fray.ID) []carry.Activity { return c.w.carry.Activities(c.w.now, id) }
+
+// GrabRules returns what players may pick up by themselves.
+func (c *Carries) GrabRules() carry.GrabRules { return c.w.carry.GrabRules() }
+
+// SetGrabRules says what players may pick up by themselves. While grabbing is
+// on, clients find the rules as JSON in the world's state key "carry".
+func (c *Carries) SetGrabRules(rules carry.GrabRules) error {
+	if err := c.w.checkRoom(); err != nil {
+		return err
+	}
+	if err := c.w.carry.SetGrabRules(rules); err != nil {
+		return err
+	}
+	value := ""
+	if r := c.GrabRules(); r.Enabled {
+		value = fmt.Sprintf(`{"range":%v,"speed":%v,"corpses":%t,"players":%t,"npcs":%t}`,
+			r.Range, r.Speed, !r.NoCorpses, !r.NoPlayers, !r.NoNPCs)
+	}
+	c.w.State.store(nil, carryKey, value)
+	return nil
+}
+
+// SetGrabbable says whether players may grab a body. For one that they may
+// not, clients find "no" in its state key "carry".
+func (c *Carries) SetGrabbable(id fray.ID, grabbable bool) error {
+	if err := c.order(id, func() error { return c.w.carry.SetGrabbable(id, grabbable) }); err != nil {
+		return err
+	}
+	value := "no"
+	if grabbable {
+		value = ""
+	}
+	c.w.State.store(c.w.entry(id), carryKey, value)
+	return nil
+}
+
+// Approve gives fn the last word on each grab by a player that the rules allow.
+// It may call anything; the grab is checked again afterwards. One that panics
+// has no objection.
+func (c *Carries) Approve(fn func(carry.Carry) bool) (remove func()) { return c.approvers.add(fn) }
+
+func (c *Carries) order(id fray.ID, change func() error) error {
+	if _, err := c.w.target(id); err != nil {
+		return err
+	}
+	err := change()
+	c.w.settle()
+	return err
+}
+
+func (c *Carries) grab(carrier *entry, body fray.ID) error {
+	w := c.w
+	if carrier.frozen {
+		return refuse.Because(carry.ErrBusy, "You cannot do that now.")
+	}
+	asked, err := w.carry.CheckGrab(w.now, carrier.id, body)
+	if err != nil {
+		return err
+	}
+	if err := w.bus.checkDepth(); err != nil {
+		return err
+	}
+	for _, approve := range c.approvers.list {
+		approved := true
+		w.bus.guard("a grab approval", func() { approved = (*approve)(asked) })
+		if !approved {
+			return &fray.Refusal{Reason: ErrDenied}
+		}
+	}
+	return w.carry.Grab(w.now, carrier.id, body)
+}

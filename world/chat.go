@@ -1,0 +1,200 @@
+package world
+
+import (
+	"cmp"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/internal/text"
+	"github.com/fray/fray/spawn"
+)
+
+// The longest lines, in characters.
+const (
+	maxSaid = 256  // from a player
+	maxLine = 1024 // from the host, who may quote a player and add to it
+)
+
+// Chat holds the orders and hooks about text and commands.
+type Chat struct {
+	w            *World
+	filters      callbacks[func(Said) (string, bool)]
+	interceptors callbacks[func(Command) bool]
+	commands     map[string]*func(Command)
+}
+
+// Line is a line of chat from the host.
+type Line struct {
+	// Text is valid UTF-8 of up to 1,024 characters. Control characters are removed.
+	Text  string
+	From  fray.ID // whom it is shown to be from; nobody is the server
+	Color fray.Color
+}
+
+// Command is a line that starts with a slash.
+type Command struct {
+	Player fray.ID // nobody if it comes from the host, as from a console
+	Name   string  // in lower case, without the slash
+	Args   string  // the rest of the line, trimmed
+}
+
+// Send sends a line to one player.
+func (c *Chat) Send(to fray.ID, line Line) error {
+	e, err := c.w.targetOf(fray.Player, to)
+	if err != nil {
+		return err
+	}
+	notice, err := c.notice(line)
+	if err == nil {
+		c.w.tell(e, notice)
+	}
+	return err
+}
+
+// Broadcast sends a line to every player, those in PreSpawn included.
+func (c *Chat) Broadcast(line Line) error {
+	notice, err := c.notice(line)
+	if err == nil {
+		c.w.post(Effect{Audience: ToEveryone, Notice: notice})
+	}
+	return err
+}
+
+// SendNear sends a line to the spawned players within a radius of a place, in
+// its interior and virtual world.
+func (c *Chat) SendNear(centre fray.Place, radius float32, line Line) error {
+	w := c.w
+	_, badPlace := w.cfg.Bounds.Check(centre)
+	notice, err := c.notice(line)
+	if err = cmp.Or(badPlace, refuse.UnlessAmount("radius", radius), err); err != nil {
+		return err
+	}
+	for e := range w.players {
+		if at := w.placeOf(e); e.phase != spawn.PreSpawn && at.Meets(centre) && at.Pos.Dist(centre.Pos) <= radius {
+			w.tell(e, notice)
+		}
+	}
+	return nil
+}
+
+func (c *Chat) notice(line Line) (Notice, error) {
+	if !line.From.IsZero() && c.w.entry(line.From) == nil {
+		return nil, refuse.Unknown(line.From)
+	}
+	if err := cmp.Or(checkLine(line.Text, maxLine), c.w.checkRoom()); err != nil {
+		return nil, err
+	}
+	line.Text = text.Clean(line.Text)
+	return ChatNotice{Line: line, Name: c.w.Name(line.From)}, nil
+}
+
+func checkLine(line string, most int) error {
+	if !utf8.ValidString(line) {
+		return refuse.Because(ErrBadText, "The text is not valid UTF-8.")
+	}
+	if n := utf8.RuneCountInString(line); n > most {
+		return refuse.Over(ErrBadText, n, most, "The text has %d characters (%d at most).", n, most)
+	}
+	return nil
+}
+
+// Filter has fn judge each line that a player says, before anyone hears it. It
+// returns the text to go on with, or false to drop the line. Commands do not
+// pass through it. A filter may call anything; one that panics keeps the line.
+func (c *Chat) Filter(fn func(Said) (text string, keep bool)) (remove func()) {
+	return c.filters.add(fn)
+}
+
+// Handle calls fn for the command with a name, given without its slash and
+// matched ignoring case. A name has one handler at a time.
+func (c *Chat) Handle(name string, fn func(Command)) (remove func(), err error) {
+	name = strings.ToLower(name)
+	if name == "" || name[0] == '/' || strings.ContainsFunc(name, unicode.IsSpace) {
+		return nil, refuse.Because(fray.ErrBadValue, "%q is no name for a command: it needs one word without the slash.", name)
+	}
+	if c.commands[name] != nil {
+		return nil, refuse.Because(ErrReserved, "The command /%s has a handler already.", name)
+	}
+	c.commands[name] = &fn
+	return func() {
+		if c.commands[name] == &fn {
+			delete(c.commands, name)
+		}
+	}, nil
+}
+
+// Intercept shows fn every command before its handler is looked for. If fn
+// returns true, the command is done with.
+func (c *Chat) Intercept(fn func(Command) (handled bool)) (remove func()) {
+	return c.interceptors.add(fn)
+}
+
+// Run runs a command line, such as "/kick Bob", as a player or, for nobody, as
+// the host. It reports whether anything handled it.
+func (c *Chat) Run(player fray.ID, line string) (handled bool) {
+	name, args := strings.TrimPrefix(strings.TrimSpace(text.Clean(line)), "/"), ""
+	if i := strings.IndexFunc(name, unicode.IsSpace); i >= 0 {
+		name, args = name[:i], strings.TrimSpace(name[i:])
+	}
+	if err := c.w.bus.checkDepth(); err != nil {
+		c.w.ReportError(err)
+		return false
+	}
+	cmd := Command{Player: player, Name: strings.ToLower(name), Args: args}
+	// An interceptor may kick him.
+	gone := func() bool {
+		e := c.w.entry(player)
+		return !player.IsZero() && (e == nil || e.leaving)
+	}
+	for _, intercept := range c.interceptors.list {
+		if handled || gone() {
+			return handled
+		}
+		c.w.bus.guard("a command interceptor", func() { handled = (*intercept)(cmd) })
+	}
+	if fn := c.commands[cmd.Name]; fn != nil && !handled && !gone() {
+		c.w.bus.guard("a command", func() { (*fn)(cmd) })
+		return true
+	}
+	return handled
+}
+
+// hear takes a line from a player.
+func (c *Chat) hear(e *entry, line string) error {
+	w := c.w
+	if err := cmp.Or(checkLine(line, maxSaid), w.bus.checkDepth()); err != nil {
+		return err
+	}
+	if line = strings.TrimSpace(text.Clean(line)); line == "" {
+		return refuse.Because(ErrBadText, "The line is empty.")
+	}
+	if !e.chat.Allow(w.now, w.cfg.ChatInterval, time.Duration(w.cfg.ChatBurst-1)*w.cfg.ChatInterval) {
+		return refuse.Because(fray.ErrTooFast, "You are chatting too fast.")
+	}
+	if line[0] != '/' {
+		return c.relay(e, line)
+	}
+	if !c.Run(e.id, line) && !e.leaving {
+		return c.Send(e.id, Line{Text: "Unknown command: " + strings.Fields(line)[0]})
+	}
+	return nil
+}
+
+func (c *Chat) relay(e *entry, line string) error {
+	for _, filter := range c.filters.list {
+		keep := true
+		c.w.bus.guard("a chat filter", func() { line, keep = (*filter)(Said{Player: e.id, Text: line}) })
+		if !keep || e.leaving {
+			return nil
+		}
+	}
+	if err := c.Broadcast(Line{Text: line, From: e.id}); err != nil {
+		return err
+	}
+	c.w.raise(Said{Player: e.id, Text: text.Clean(line)})
+	return nil
+}

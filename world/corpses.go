@@ -1,0 +1,70 @@
+package world
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/roster"
+	"github.com/fray/fray/spawn"
+)
+
+// corpses keeps players' corpses, oldest first.
+type corpses struct {
+	w    *World
+	list []corpse
+}
+
+type corpse struct {
+	*entry
+	until time.Time // zero while its player still lies dead
+}
+
+// leaveFor makes the corpse of a player who has just died, if there is room.
+func (cs *corpses) leaveFor(owner *entry) {
+	w := cs.w
+	if w.cfg.CorpseTime == 0 {
+		return
+	}
+	if len(cs.list) == w.cfg.MaxCorpses && !cs.destroyFirst(func(corpse) bool { return true }) {
+		return
+	}
+	c, _ := w.roster.Character(owner.id)
+	e := &entry{phase: spawn.Dead, life: 1, look: owner.look, visible: true, owner: owner.id}
+	if w.add(roster.Character{Kind: fray.Corpse, Name: c.Name, Team: c.Team, Place: c.Place}, e) != nil {
+		return // NPCs have taken every slot
+	}
+	cs.list = append(cs.list, corpse{entry: e})
+	w.raise(Corpse{Corpse: e.id, Owner: owner.id})
+}
+
+// abandon starts the clock on the corpse of a player who respawned or left.
+func (cs *corpses) abandon(owner fray.ID) {
+	for i := range cs.list {
+		if c := &cs.list[i]; c.owner == owner && c.until.IsZero() {
+			c.until = cs.w.now.Add(cs.w.cfg.CorpseTime)
+		}
+	}
+}
+
+func (cs *corpses) expire() {
+	expired := func(c corpse) bool { return !c.until.IsZero() && !cs.w.now.Before(c.until) }
+	for cs.destroyFirst(expired) { //nolint:revive // the condition does the work
+	}
+}
+
+// destroyFirst destroys the oldest corpse that matches and that nobody
+// carries, and reports whether there was one.
+func (cs *corpses) destroyFirst(match func(corpse) bool) bool {
+	for _, c := range cs.list {
+		if match(c) && !cs.w.carry.Status(c.id).Carried {
+			cs.w.must(cs.w.NPCs.Destroy(c.id))
+			return true
+		}
+	}
+	return false
+}
+
+func (cs *corpses) forget(e *entry) {
+	cs.list = slices.DeleteFunc(cs.list, func(c corpse) bool { return c.entry == e })
+}

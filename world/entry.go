@@ -1,0 +1,153 @@
+package world
+
+import (
+	"cmp"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/combat"
+	"github.com/fray/fray/internal/pace"
+	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/roster"
+	"github.com/fray/fray/spawn"
+)
+
+// entry is what the world keeps about a character beyond the rule packages.
+type entry struct {
+	id      fray.ID
+	kind    fray.Kind
+	phase   spawn.Phase // kept here because NPCs and leaving players have one too
+	life    fray.Life
+	look    fray.Look
+	visible bool
+	leaving bool
+	frozen  bool
+
+	jumps    uint8
+	weapon   fray.Weapon
+	extraLen uint8
+	extra    [fray.MaxExtra]byte
+
+	state map[string]string
+
+	// Players only.
+	account      string
+	noCarry      bool
+	requested    bool // he has asked to spawn in this PreSpawn
+	speed        float32
+	defaultSpeed float32
+	chat         pace.Limiter
+
+	home  fray.Place // an NPC's
+	owner fray.ID    // a corpse's
+}
+
+// add enters a character in the roster and gives it an entry.
+func (w *World) add(c roster.Character, e *entry) error {
+	id, err := w.roster.Add(c)
+	if err != nil {
+		return err
+	}
+	e.id, e.kind = id, c.Kind
+	if short := int(id.Slot) + 1 - len(w.entries); short > 0 {
+		w.entries = append(w.entries, make([]*entry, short)...)
+	}
+	w.entries[id.Slot] = e
+	return nil
+}
+
+// entry returns the entry of id, even if he is leaving, or nil.
+func (w *World) entry(id fray.ID) *entry {
+	if int(id.Slot) < len(w.entries) {
+		if e := w.entries[id.Slot]; e != nil && e.id == id {
+			return e
+		}
+	}
+	return nil
+}
+
+// target finds the character whom an order is to change.
+func (w *World) target(id fray.ID) (*entry, error) {
+	e := w.entry(id)
+	switch {
+	case e == nil:
+		return nil, refuse.Unknown(id)
+	case e.leaving:
+		return nil, refuse.Because(ErrLeaving, "They are leaving.")
+	}
+	return e, w.checkRoom()
+}
+
+// targetOf is target for an order that is for one kind of character.
+func (w *World) targetOf(kind fray.Kind, id fray.ID) (*entry, error) {
+	e, err := w.target(id)
+	if err == nil && e.kind != kind {
+		return nil, refuse.Because(ErrWrongKind, "That needs a character of the kind %v, not %v.", kind, e.kind)
+	}
+	return e, err
+}
+
+// fighter is target for an order that is for players and NPCs.
+func (w *World) fighter(id fray.ID) (*entry, error) {
+	e, err := w.target(id)
+	if err == nil && e.kind == fray.Corpse {
+		return nil, refuse.Because(fray.ErrDead, "That is a corpse.")
+	}
+	return e, err
+}
+
+func (w *World) checkRoom() error { return cmp.Or(w.bus.events.CheckRoom(), w.outbox.CheckRoom()) }
+
+func (w *World) placeOf(e *entry) fray.Place {
+	c, _ := w.roster.Character(e.id)
+	return c.Place
+}
+
+func (e *entry) inWorld() bool {
+	return !e.leaving && (e.phase == spawn.Alive || e.phase == spawn.Dead)
+}
+
+func (e *entry) setPose(weapon fray.Weapon, extra []byte) {
+	e.weapon, e.extraLen = weapon, uint8(copy(e.extra[:], extra))
+}
+
+func checkExtra(extra []byte) error {
+	if len(extra) > fray.MaxExtra {
+		return refuse.Over(fray.ErrBadValue, len(extra), fray.MaxExtra, "A pose has room for %d extra bytes, not %d.", fray.MaxExtra, len(extra))
+	}
+	return nil
+}
+
+// facts answers the rule packages' questions.
+type facts struct{ w *World }
+
+func (f facts) Player(id fray.ID) (spawn.Player, bool) {
+	c, ok := f.w.roster.Character(id)
+	return spawn.Player{Place: c.Place, Team: c.Team}, ok
+}
+
+func (f facts) Fighter(id fray.ID) (combat.Fighter, bool) {
+	e := f.w.entry(id)
+	if e == nil || e.kind == fray.Corpse {
+		return combat.Fighter{}, false
+	}
+	c, _ := f.w.roster.Character(id)
+	return combat.Fighter{
+		Place: c.Place, Team: c.Team, Life: e.life,
+		Absent: !e.inWorld(), Leaving: e.leaving,
+		Restrained: e.frozen || f.w.carry.Status(id).Restrained(),
+	}, true
+}
+
+func (f facts) Body(id fray.ID) (carry.Body, bool) {
+	e := f.w.entry(id)
+	if e == nil {
+		return carry.Body{}, false
+	}
+	c, _ := f.w.roster.Character(id)
+	vitals, _ := f.w.combat.Status(id)
+	return carry.Body{
+		Name: c.Name, Kind: c.Kind, Place: c.Place,
+		Dead: vitals.Health == 0, Absent: !e.inWorld(), Unsupported: e.noCarry,
+	}, true
+}

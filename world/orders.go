@@ -1,0 +1,86 @@
+package world
+
+import (
+	"cmp"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/spawn"
+)
+
+// SetTeam puts a player or an NPC on a team.
+func (w *World) SetTeam(id fray.ID, team fray.Team) error {
+	e, err := w.fighter(id)
+	if err != nil {
+		return err
+	}
+	w.must(w.roster.SetTeam(id, team))
+	w.Spawns.preview(e)
+	w.announce(e)
+	return nil
+}
+
+// Teleport puts a character, who must be out of PreSpawn, at another place. It
+// ends any carry that he is a party to.
+func (w *World) Teleport(id fray.ID, to fray.Place) error {
+	e, err := w.target(id)
+	if err != nil {
+		return err
+	}
+	if e.phase == spawn.PreSpawn {
+		return refuse.Because(fray.ErrNotInWorld, "The player has not spawned.")
+	}
+	if to, err = w.cfg.Bounds.Check(to); err != nil {
+		return err
+	}
+	w.carry.Moved(id, to)
+	w.settleCarry(id)
+	w.NPCs.halt(e)
+	w.relocate(e, to)
+	w.settle()
+	return nil
+}
+
+// SetVirtualWorld moves a character to another virtual world, where he stays
+// through his spawns. Unlike Teleport it works in PreSpawn too.
+func (w *World) SetVirtualWorld(id fray.ID, world uint32) error {
+	e, err := w.target(id)
+	if err != nil {
+		return err
+	}
+	to := w.placeOf(e)
+	if to.World == world {
+		return nil
+	}
+	if to.World = world; e.phase == spawn.PreSpawn {
+		return w.roster.SetPlace(id, to)
+	}
+	return w.Teleport(id, to)
+}
+
+// SetFrozen keeps a player or an NPC from moving, attacking and grabbing, or
+// lets him go. It outlasts deaths and respawns, so a round can start with
+// everyone held at his point.
+func (w *World) SetFrozen(id fray.ID, frozen bool) error {
+	e, err := w.fighter(id)
+	if err != nil || e.frozen == frozen {
+		return err
+	}
+	e.frozen = frozen
+	w.restrain(e)
+	w.settle()
+	return nil
+}
+
+// SetSpeed sets a player's speed limit in metres a second; 0 restores the
+// world's. While he carries, the lower of this and the carry's limit counts.
+func (w *World) SetSpeed(id fray.ID, speed float32) error {
+	e, err := w.targetOf(fray.Player, id)
+	if err = cmp.Or(err, refuse.UnlessAmount("speed", speed)); err != nil {
+		return err
+	}
+	e.speed = cmp.Or(speed, e.defaultSpeed)
+	w.restrain(e)
+	w.settle()
+	return nil
+}

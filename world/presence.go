@@ -1,0 +1,126 @@
+package world
+
+import (
+	"cmp"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/internal/text"
+	"github.com/fray/fray/roster"
+)
+
+// Newcomer is a player who wants to join.
+type Newcomer struct {
+	Name string
+	// Account is who he has proved to be, or empty for a guest.
+	Account string
+	// NoCarry is set if his client cannot play a carry.
+	NoCarry bool
+}
+
+// LeaveReason says why a player left.
+type LeaveReason string
+
+// The reasons for leaving. A host with its own protocol may use others.
+const (
+	LeaveQuit     LeaveReason = "quit"
+	LeaveTimeout  LeaveReason = "timeout"
+	LeaveKicked   LeaveReason = "kicked"
+	LeaveReplaced LeaveReason = "replaced" // his account logged in again
+	LeaveShutdown LeaveReason = "shutdown"
+	LeaveDropped  LeaveReason = "dropped" // his client flooded, lagged or broke the protocol
+)
+
+// Join adds a player in PreSpawn and raises [Connect]. If his account is in
+// the world already, that player leaves first.
+func (in *Input) Join(n Newcomer) (fray.ID, error) {
+	w := in.w
+	if err := cmp.Or(w.checkRoom(), in.replace(n)); err != nil {
+		return fray.ID{}, err
+	}
+	e := &entry{account: n.Account, noCarry: n.NoCarry}
+	if err := w.add(roster.Character{Name: n.Name, Place: fray.Place{Pos: w.cfg.Bounds.Clamp(fray.Vec3{})}}, e); err != nil {
+		return fray.ID{}, err
+	}
+	w.must(w.spawn.Add(w.now, e.id))
+	status, _ := w.spawn.Status(e.id)
+	e.speed, e.defaultSpeed = status.Pace.Speed, status.Pace.Speed
+	w.Spawns.preview(e)
+
+	w.tell(e, w.State.baseline)
+	for key, value := range w.State.All(fray.ID{}) {
+		w.tell(e, StateNotice{Key: key, Value: value})
+	}
+	w.tell(e, PaceNotice{status.Pace})
+	w.raise(Connect{Player: e.id, Name: w.Name(e.id), Account: n.Account})
+	w.dispatch()
+	return e.id, nil
+}
+
+// replace sees off whoever is logged in to n's account, unless n would be
+// refused for his name anyway.
+func (in *Input) replace(n Newcomer) error {
+	w := in.w
+	if n.Account == "" || w.checkRoom() != nil {
+		return nil
+	}
+	for old := range w.players {
+		if old.account != n.Account {
+			continue
+		}
+		rule := w.cfg.Roster.NameRule
+		if rule == nil {
+			rule = roster.DefaultNameRule
+		}
+		if _, err := rule(n.Name); err != nil {
+			return refuse.Because(roster.ErrBadName, "%v", err)
+		}
+		if holder := w.Named(n.Name); !holder.IsZero() && holder != old.id {
+			return refuse.Because(roster.ErrNameTaken, "The name %s is taken.", w.Name(holder))
+		}
+		w.leave(old, LeaveReplaced, "Your account has logged in somewhere else.")
+		w.dispatch()
+	}
+	return nil
+}
+
+// Leave removes a player whose connection has ended, and raises [Leave].
+// Doing so for one who is already leaving is harmless.
+func (in *Input) Leave(id fray.ID, reason LeaveReason) error {
+	err := in.w.seeOff(id, reason, "")
+	in.w.dispatch()
+	return err
+}
+
+// Kick removes a player, with a sentence for him of up to 1,024 characters.
+// Kicking him twice is harmless.
+func (w *World) Kick(id fray.ID, why string) error {
+	return w.seeOff(id, LeaveKicked, text.Cut(text.Clean(why), maxLine))
+}
+
+// seeOff is never refused for a backlog: it is how a world gets smaller.
+func (w *World) seeOff(id fray.ID, reason LeaveReason, why string) error {
+	e := w.entry(id)
+	switch {
+	case e == nil:
+		return refuse.Unknown(id)
+	case e.kind != fray.Player:
+		return refuse.Because(ErrWrongKind, "Only a player can leave or be kicked.")
+	case !e.leaving:
+		w.leave(e, reason, why)
+	}
+	return nil
+}
+
+func (w *World) leave(e *entry, reason LeaveReason, why string) {
+	w.withdraw(e)
+	w.tell(e, DropNotice{Reason: reason, Text: why})
+	w.raise(Leave{Player: e.id, Name: w.Name(e.id), Reason: reason, Text: why})
+}
+
+// release frees the slot of a character whose last event has been handled.
+func (w *World) release(id fray.ID) {
+	w.combat.Forget(id)
+	w.must(w.roster.Remove(id))
+	w.entries[id.Slot] = nil
+}

@@ -1,0 +1,248 @@
+package world
+
+import (
+	"fmt"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/combat"
+	"github.com/fray/fray/spawn"
+)
+
+// This file holds every rule that spans packages. When one cause has several
+// effects, they come in this order: damage, carry end, wake, and then the
+// death, leave or respawn itself.
+
+// settle applies all that the rule packages have queued. Every call that may
+// have changed one of them ends with it.
+func (w *World) settle() {
+	var due []combat.Blow
+	for e := range w.combat.Events() {
+		switch e.Kind {
+		case combat.EventHit:
+			w.hit(e.Hit)
+		case combat.EventDeath:
+			w.died(e.Death)
+		case combat.EventDue:
+			due = append(due, e.Blow)
+		case combat.EventRefused:
+			w.Input.refuseReport(e.Report, e.Err)
+		}
+	}
+	w.settleCarry(fray.ID{})
+	for e := range w.spawn.Events() {
+		w.spawnEvent(w.entry(e.Player), &e)
+	}
+	// Blows go through the host's filters, which must see a settled world. A
+	// refusal here only means that an earlier blow was lethal.
+	for _, blow := range due {
+		_ = w.Combat.land(blow)
+	}
+}
+
+func (w *World) hit(h combat.Hit) {
+	victim := w.entry(h.Victim)
+	w.raise(Hit(h))
+	w.post(Effect{Audience: ToSubject, Subject: h.Victim, Also: h.Attacker, Notice: Hit(h)})
+	w.tellVitals(victim)
+	if h.Type == fray.HitOverTime {
+		return
+	}
+	if !h.Attacker.IsZero() && !w.cfg.NoFights {
+		// Either may be dead, and so refused.
+		_ = w.carry.Begin(w.now, h.Victim, carry.Fighting, w.cfg.FightTime)
+		_ = w.carry.Begin(w.now, h.Attacker, carry.Fighting, w.cfg.FightTime)
+	}
+	if !h.Lethal && !h.Blocked {
+		w.carry.Hit(h.Victim)
+		w.settleCarry(fray.ID{})
+	}
+}
+
+func (w *World) died(d combat.Death) {
+	e := w.entry(d.Victim)
+	e.phase = spawn.Dead
+	if e.kind == fray.Player {
+		w.must(w.spawn.Died(w.now, e.id))
+	}
+	w.carry.Died(e.id)
+	w.settleCarry(fray.ID{})
+	w.NPCs.halt(e)
+	w.tellVitals(e)
+	w.announce(e)
+	w.post(Effect{Audience: ToSubjectAndViewers, Subject: e.id, Also: d.Killer, Notice: Death(d)})
+	w.raise(Death(d))
+	if e.kind == fray.Player {
+		w.corpses.leaveFor(e)
+	}
+}
+
+// finishDying raises the death of someone who took a lethal hit and is about to
+// be respawned or removed while it waits for his death report.
+func (w *World) finishDying(e *entry) {
+	if vitals, ok := w.combat.Status(e.id); ok && vitals.Health == 0 && !vitals.Dead {
+		w.must(w.combat.ReportDeath(w.now, combat.DeathReport{Victim: e.id, Life: e.life, Weapon: e.weapon}))
+		w.settle()
+	}
+}
+
+// settleCarry applies carry's events. The caller is about to move or remove
+// displaced, so a carry's end does not put him anywhere.
+func (w *World) settleCarry(displaced fray.ID) {
+	for e := range w.carry.Events() {
+		switch e.Kind {
+		case carry.EventKnockedOut:
+			w.restrain(w.entry(e.Who))
+			w.raise(KnockOut{Who: e.Who})
+		case carry.EventWoke:
+			w.restrain(w.entry(e.Who))
+			w.raise(Wake{Who: e.Who, Reason: e.Woke})
+		default:
+			w.carryEvent(&e, displaced)
+		}
+	}
+}
+
+func (w *World) carryEvent(e *carry.Event, displaced fray.ID) {
+	carrier, body := w.entry(e.Carry.Carrier), w.entry(e.Carry.Body)
+	switch e.Kind {
+	case carry.EventStarted:
+		w.NPCs.halt(carrier)
+		w.glide(body, w.placeOf(carrier))
+		w.raise(CarryStart{e.Carry})
+	case carry.EventEnded:
+		if body.id != displaced {
+			w.relocate(body, e.Rest)
+		}
+		end := CarryEnd{Carry: e.Carry, Reason: e.Ended, Rest: e.Rest}
+		w.post(Effect{Audience: ToSubjectAndViewers, Subject: body.id, Also: carrier.id, Notice: end})
+		w.raise(end)
+	}
+	w.restrain(body)
+	w.restrain(carrier)
+}
+
+// restrain brings a character's freedom of movement in line with his state.
+func (w *World) restrain(e *entry) {
+	status := w.carry.Status(e.id)
+	if status.Down() || e.frozen {
+		w.NPCs.halt(e)
+	}
+	if e.kind == fray.Player {
+		speed := e.speed
+		if status.Carrying {
+			speed = min(speed, status.Carry.SpeedLimit())
+		}
+		w.must(w.spawn.SetSpeed(w.now, e.id, speed))
+		w.must(w.spawn.SetHeld(e.id, e.frozen || status.KnockedOut))
+	}
+	w.announce(e)
+}
+
+func (w *World) spawnEvent(e *entry, event *spawn.Event) {
+	if e == nil || e.leaving {
+		return
+	}
+	switch event.Kind {
+	case spawn.EventGranted:
+		w.granted(e, event.Grant)
+	case spawn.EventSpawned:
+		e.phase, e.visible = spawn.Alive, true
+		w.raise(Spawn{Who: e.id, Kind: e.kind, Life: e.life, Place: w.placeOf(e), Respawn: event.Grant.Respawn})
+	case spawn.EventTimedOut:
+		w.leave(e, LeaveTimeout, "You did not spawn in time.")
+	case spawn.EventWarped:
+		// The world has moved him already. Of several warps the client keeps
+		// the last, so each carries his place as it is now.
+		w.tell(e, WarpNotice{Place: w.placeOf(e), Warp: event.Warp})
+	case spawn.EventPaced:
+		w.tell(e, PaceNotice{event.Pace})
+	}
+}
+
+func (w *World) granted(e *entry, g spawn.Grant) {
+	// A first grant keeps what the host gave him in PreSpawn, and is sent in
+	// answer to each request.
+	if g.Respawn {
+		w.endLife(e, g.Place)
+		w.tell(e, GrantNotice{g})
+	}
+	e.phase, e.life, e.look = spawn.Granted, g.Life, g.Look
+	w.startLife(e, g.Place)
+}
+
+// endLife clears what a life leaves behind, before a respawn at next or a recall.
+func (w *World) endLife(e *entry, next fray.Place) {
+	w.carry.Respawned(e.id, next)
+	w.settleCarry(e.id)
+	w.must(w.combat.Revive(e.id))
+	w.NPCs.halt(e)
+	w.corpses.abandon(e.id)
+	e.setPose(0, nil)
+}
+
+func (w *World) startLife(e *entry, at fray.Place) {
+	w.jump(e, at)
+	if e.visible {
+		w.post(Effect{Audience: ToViewers, Subject: e.id, Notice: RespawnNotice{Life: e.life, Look: e.look, Place: at, Jumps: e.jumps}})
+	}
+	w.tellVitals(e)
+	w.announce(e)
+}
+
+// withdraw takes a character out of everything but the roster, where he can be
+// read until his last event has been handled.
+func (w *World) withdraw(e *entry) {
+	w.finishDying(e)
+	w.carry.Forget(e.id)
+	w.settleCarry(e.id)
+	w.NPCs.halt(e)
+	w.corpses.abandon(e.id)
+	w.hide(e)
+	e.leaving = true
+	w.spawn.Forget(e.id)
+	w.settle()
+}
+
+func (w *World) hide(e *entry) {
+	if e.visible {
+		e.visible = false
+		w.post(Effect{Audience: ToViewers, Subject: e.id, Notice: GoneNotice{}})
+	}
+}
+
+// relocate puts a character somewhere against the will of his client, if he has one.
+func (w *World) relocate(e *entry, to fray.Place) {
+	w.jump(e, to)
+	if e.kind == fray.Player {
+		w.must(w.spawn.Teleport(e.id, to))
+	}
+}
+
+// jump moves a character without his passing through the space between.
+func (w *World) jump(e *entry, to fray.Place) {
+	e.jumps++
+	w.combat.Teleported(e.id)
+	w.glide(e, to)
+}
+
+// glide moves a character a step.
+func (w *World) glide(e *entry, to fray.Place) {
+	w.must(w.roster.SetPlace(e.id, to))
+	w.combat.Track(w.now, e.id, to.Pos)
+}
+
+// move glides a character, and whatever he carries with him.
+func (w *World) move(e *entry, to fray.Place, status carry.Status) {
+	w.glide(e, to)
+	if status.Carrying {
+		w.glide(w.entry(status.Carry.Body), to)
+	}
+}
+
+// must reports the failure of a call that the world's own checks have made safe.
+func (w *World) must(err error) {
+	if err != nil {
+		w.ReportError(fmt.Errorf("world: internal error: %w", err))
+	}
+}

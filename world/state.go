@@ -1,0 +1,137 @@
+package world
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+)
+
+// Limits on state.
+const (
+	maxKeys  = 64
+	maxKey   = 64  // bytes
+	maxValue = 512 // bytes
+)
+
+// carryKey is the world's own key, on itself and on every character.
+const carryKey = "carry"
+
+// State holds what clients are told about the world at large: its baseline, and
+// a small map of strings for the world and for each character.
+type State struct {
+	w        *World
+	world    map[string]string
+	baseline Baseline
+}
+
+// Baseline is the time of day and the weather. It changes only when it is set.
+type Baseline struct {
+	TimeOfDay time.Duration // since midnight, under 24 hours
+	Weather   uint8         // the host gives the numbers their meaning
+}
+
+// Baseline returns the baseline.
+func (s *State) Baseline() Baseline { return s.baseline }
+
+// SetBaseline tells everyone, and all who join later, the time and the weather.
+func (s *State) SetBaseline(b Baseline) error {
+	if b.TimeOfDay < 0 || b.TimeOfDay >= 24*time.Hour {
+		return refuse.Because(fray.ErrBadValue, "%v is no time of day.", b.TimeOfDay)
+	}
+	if err := s.w.checkRoom(); err != nil || b == s.baseline {
+		return err
+	}
+	s.baseline = b
+	s.w.post(Effect{Audience: ToEveryone, Notice: b})
+	return nil
+}
+
+// Get returns a value of a character or, for nobody, of the world. A key that
+// is not set has the value "".
+func (s *State) Get(of fray.ID, key string) string { return s.read(of)[key] }
+
+// All yields the keys and values of a character or, for nobody, of the world,
+// sorted by key.
+func (s *State) All(of fray.ID) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		state := s.read(of)
+		for _, key := range slices.Sorted(maps.Keys(state)) {
+			if value, ok := state[key]; ok && !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+func (s *State) read(of fray.ID) map[string]string {
+	if of.IsZero() {
+		return s.world
+	}
+	if e := s.w.entry(of); e != nil {
+		return e.state
+	}
+	return nil
+}
+
+// Set sets a value of a character, for him and those who see him, or for nobody
+// a value of the world, for everyone. An empty value removes the key.
+//
+// Each has up to 64 keys. A key is 1 to 64 bytes of UTF-8 and a value up to
+// 512. The key "carry" is the server's.
+func (s *State) Set(of fray.ID, key, value string) error {
+	var e *entry
+	err := s.w.checkRoom()
+	if !of.IsZero() {
+		e, err = s.w.target(of)
+	}
+	if err = cmp.Or(err, checkState(s.read(of), key, value)); err == nil {
+		s.store(e, key, value)
+	}
+	return err
+}
+
+func checkState(state map[string]string, key, value string) error {
+	keys := len(state)
+	if state[carryKey] != "" {
+		keys--
+	}
+	switch {
+	case key == carryKey:
+		return refuse.Because(ErrReserved, "The state key %q is the server's.", key)
+	case !utf8.ValidString(key) || !utf8.ValidString(value):
+		return refuse.Because(ErrBadText, "A state key and its value must be valid UTF-8.")
+	case key == "" || len(key) > maxKey:
+		return refuse.Over(ErrBadText, len(key), maxKey, "A state key has 1 to %d bytes, not %d.", maxKey, len(key))
+	case len(value) > maxValue:
+		return refuse.Over(ErrBadText, len(value), maxValue, "A state value has up to %d bytes, not %d.", maxValue, len(value))
+	case keys == maxKeys && value != "" && state[key] == "":
+		return refuse.Over(fray.ErrFull, keys+1, maxKeys, "There is no room for more than %d state keys.", maxKeys)
+	}
+	return nil
+}
+
+// store sets a value of e, or of the world if e is nil.
+func (s *State) store(e *entry, key, value string) {
+	state, effect := &s.world, Effect{Audience: ToEveryone}
+	if e != nil {
+		state, effect = &e.state, Effect{Audience: ToSubjectAndViewers, Subject: e.id}
+	}
+	switch {
+	case (*state)[key] == value:
+		return
+	case value == "":
+		delete(*state, key)
+	case *state == nil:
+		*state = map[string]string{key: value}
+	default:
+		(*state)[key] = value
+	}
+	effect.Notice = StateNotice{Of: effect.Subject, Key: key, Value: value}
+	s.w.post(effect)
+}

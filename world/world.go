@@ -1,0 +1,161 @@
+// Package world ties roster, spawn, combat and carry into one game world.
+//
+// Three things go in: the host's orders (methods of [World] and its parts), what
+// players do ([World.Input]), and time ([World.Advance]). Two things come out:
+// events for game code ([On]), and effects for the network ([World.Outbox]).
+//
+// An order takes effect at once, and its events join a queue. Handlers never
+// run inside an order: the queue is worked off in Advance and after each call
+// on Input. A handler may call anything.
+//
+// One goroutine owns a world. It does no I/O and reads no clock, so the same
+// calls always give the same events.
+package world
+
+import (
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/combat"
+	"github.com/fray/fray/internal/queue"
+	"github.com/fray/fray/roster"
+	"github.com/fray/fray/spawn"
+)
+
+// The reasons that this package adds to those of the packages that it ties together.
+const (
+	ErrLeaving   fray.Reason = "leaving"      // he can still be read, but not changed
+	ErrWrongKind fray.Reason = "wrong kind"   // the call is not for that kind of character
+	ErrNested    fray.Reason = "hooks nested" // hooks have called each other too deeply
+	ErrReserved  fray.Reason = "reserved"     // the state key or command is taken
+	ErrDenied    fray.Reason = "denied"       // a hook said no
+	ErrBadText   fray.Reason = "bad text"
+)
+
+// World is a game world. Its exported fields group its calls by subject.
+type World struct {
+	Spawns  *Spawns
+	Combat  *Combat
+	Carries *Carries
+	NPCs    *NPCs
+	Chat    *Chat
+	State   *State
+	Input   *Input
+
+	cfg Config
+	now time.Time
+
+	roster *roster.Roster
+	spawn  *spawn.System
+	combat *combat.System
+	carry  *carry.System
+
+	entries []*entry // by slot
+	corpses corpses
+	bus     bus
+	timers  timers
+	outbox  queue.Queue[Effect]
+}
+
+// New returns an empty world, or an error that names a bad field of cfg.
+func New(cfg Config) (*World, error) {
+	if err := cfg.fill(); err != nil {
+		return nil, err
+	}
+	w := &World{cfg: cfg, now: cfg.Start}
+	var err error
+	if w.roster, err = roster.New(cfg.Roster); err != nil {
+		return nil, err
+	}
+	if w.spawn, err = spawn.New(facts{w}, cfg.Spawn); err != nil {
+		return nil, err
+	}
+	if w.combat, err = combat.New(facts{w}, cfg.Combat); err != nil {
+		return nil, err
+	}
+	if w.carry, err = carry.New(facts{w}, cfg.Carry); err != nil {
+		return nil, err
+	}
+	w.Spawns, w.Combat, w.Carries, w.NPCs = &Spawns{w}, &Combat{w: w}, &Carries{w: w}, &NPCs{w: w}
+	w.Chat = &Chat{w: w, commands: map[string]*func(Command){}}
+	w.State = &State{w: w}
+	w.Input = &Input{w: w, way: BothWays, refusals: map[fray.Reason]uint64{}}
+	w.corpses.w = w
+	w.bus.log, w.bus.limit, w.bus.left = cfg.Logger, cfg.MaxEventsPerTick, cfg.MaxEventsPerTick
+	return w, nil
+}
+
+// Now returns the time on the world's clock.
+func (w *World) Now() time.Time { return w.now }
+
+// Uptime returns how far the clock has advanced.
+func (w *World) Uptime() time.Duration { return w.now.Sub(w.cfg.Start) }
+
+// Seed returns Config.Seed.
+func (w *World) Seed() uint64 { return w.cfg.Seed }
+
+// MaxSlots returns the number of players' slots. NPCs and corpses take the
+// slots from there up.
+func (w *World) MaxSlots() int { return w.roster.MaxSlots() }
+
+// Advance is one tick: it moves the clock on by dt, lets what is due happen,
+// and calls the handlers of all queued events. With a dt of 0 or less it only
+// calls the handlers. Called by a handler, hook or timer, it does nothing.
+func (w *World) Advance(dt time.Duration) {
+	if w.bus.depth > 0 {
+		return
+	}
+	if dt > 0 {
+		w.bus.newTick()
+		w.dispatch()
+		// A long jump goes in steps, so that what follows from one deadline
+		// comes before the next.
+		end, stride := w.now.Add(dt), max(100*time.Millisecond, dt/100_000)
+		for w.now.Before(end) {
+			w.step(min(stride, end.Sub(w.now)))
+		}
+		for _, tick := range w.timers.everyTick.list {
+			w.bus.guard("a tick function", func() { (*tick)(dt) })
+		}
+	}
+	w.dispatch()
+}
+
+func (w *World) step(dt time.Duration) {
+	end := w.now.Add(dt)
+	w.runTimers(end)
+	w.now = end
+	w.NPCs.walk(dt)
+	w.combat.Advance(end)
+	w.settle()
+	w.carry.Advance(end)
+	w.settle()
+	w.spawn.Advance(end)
+	w.settle()
+	w.corpses.expire()
+	w.dispatch()
+}
+
+// Stats says how much a world holds.
+type Stats struct {
+	Players, NPCs, Corpses int
+	// SpawnRecords, CombatRecords and CarryRecords count the characters about
+	// whom each rule package keeps something.
+	SpawnRecords, CombatRecords, CarryRecords int
+	Timers                                    int
+	Events, Effects                           int // waiting in their queues
+}
+
+// Stats returns the present sizes.
+func (w *World) Stats() Stats {
+	s := Stats{
+		SpawnRecords: w.spawn.Len(), CombatRecords: w.combat.Len(), CarryRecords: w.carry.Len(),
+		Timers: len(w.timers.heap), Events: w.bus.events.Len(), Effects: w.outbox.Len(),
+	}
+	counts := [...]*int{fray.Player: &s.Players, fray.NPC: &s.NPCs, fray.Corpse: &s.Corpses}
+	for c := range w.roster.All() {
+		*counts[c.Kind]++
+	}
+	return s
+}
