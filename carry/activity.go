@@ -92,15 +92,11 @@ func (s *System) Begin(now time.Time, id fray.ID, activity Activity, lasts time.
 	if _, err := s.living(id); err != nil {
 		return err
 	}
-	rule, ok := s.cfg.Activities[activity]
-	if !ok {
-		return refuse.Because(fray.ErrBadValue, "There is no activity %q.", activity)
-	}
-	if err := checkDuration(lasts); err != nil {
+	if err := cmp.Or(s.checkActivity(activity), checkDuration(lasts)); err != nil {
 		return err
 	}
 	c, until := s.record(id), after(now, lasts)
-	if rule.Blocking && c.carry != nil {
+	if rule := s.cfg.Activities[activity]; rule.Blocking && c.carry != nil {
 		s.end(c.carry, cmp.Or(rule.Ends, EndBusy))
 	}
 	for i := range c.activities {
@@ -118,10 +114,18 @@ func (s *System) Begin(now time.Time, id fray.ID, activity Activity, lasts time.
 // End records that an activity is over. Ending one that is not going on succeeds.
 func (s *System) End(id fray.ID, activity Activity) error {
 	_, err := s.known(id)
+	err = cmp.Or(err, s.checkActivity(activity))
 	if c := s.characters.Get(id); c != nil && err == nil {
 		c.activities = slices.DeleteFunc(c.activities, func(e engagement) bool { return e.activity == activity })
 	}
 	return err
+}
+
+func (s *System) checkActivity(activity Activity) error {
+	if _, ok := s.cfg.Activities[activity]; !ok {
+		return refuse.Because(fray.ErrBadValue, "There is no activity %q.", activity)
+	}
+	return nil
 }
 
 // Activities lists what a character is busy with, oldest first.

@@ -24,6 +24,7 @@ type running struct {
 	timeout   time.Time
 
 	putFor  EndReason // set once a put is asked for
+	putFrom time.Time // when the put may start: once asked for, and the grab done
 	ordered Stop      // the host's wishes for the resting place
 	said    *Rest     // the carrier's
 }
@@ -55,7 +56,8 @@ func (s *System) Stop(now time.Time, stop Stop) error {
 		return refuse.Because(ErrNoCarry, "They are neither carrying nor carried.")
 	}
 	r := c.carry
-	place, err := s.cfg.Bounds.Check(stop.apply(r.carrierAt))
+	// Only what the order names is judged, wherever the carrier has got to.
+	place, err := s.cfg.Bounds.Check(stop.apply(fray.Place{Pos: s.cfg.Bounds.Clamp(fray.Vec3{})}))
 	if err != nil {
 		return err
 	}
@@ -66,7 +68,7 @@ func (s *System) Stop(now time.Time, stop Stop) error {
 	if stop.Heading != nil {
 		r.ordered.Heading = &place.Heading
 	}
-	r.putFor = EndOrdered
+	r.askPut(now, EndOrdered)
 	if stop.Immediate {
 		s.finishPut(r)
 	} else {
@@ -101,7 +103,7 @@ func (s *System) PutDown(now time.Time, carrier fray.ID, rest *Rest) error {
 		}
 		r.said = &Rest{Pos: place.Pos, Heading: place.Heading}
 	}
-	r.putFor = cmp.Or(r.putFor, EndPutDown)
+	r.askPut(now, cmp.Or(r.putFor, EndPutDown))
 	s.progress(now, r)
 	return nil
 }
@@ -131,21 +133,34 @@ func (s *System) carryBy(carrier fray.ID) (*running, error) {
 	return nil, refuse.Because(ErrNoCarry, "They are not carrying anyone.")
 }
 
-// progress takes a carry through every phase that is due.
+func (r *running) askPut(now time.Time, why EndReason) {
+	if r.putFor == "" {
+		r.putFrom = now
+	}
+	r.putFor = why
+}
+
+// progress takes a carry through every phase that is due. The outcome does not
+// depend on how often it is called.
 func (s *System) progress(now time.Time, r *running) {
 	s.locate(r)
-	putStarts := now
+	overdue := due(now, r.timeout)
+	if overdue {
+		now = r.timeout
+	}
 	if r.Phase == PhaseGrab && due(now, r.phaseEnds) {
-		putStarts = r.phaseEnds
+		if r.putFrom.Before(r.phaseEnds) {
+			r.putFrom = r.phaseEnds
+		}
 		s.enter(r, PhaseCarry, time.Time{})
 	}
-	if r.Phase == PhaseCarry && r.putFor != "" {
-		s.enter(r, PhasePut, putStarts.Add(s.cfg.PutTime))
+	if r.Phase == PhaseCarry && r.putFor != "" && !now.Before(r.putFrom) {
+		s.enter(r, PhasePut, r.putFrom.Add(s.cfg.PutTime))
 	}
 	switch {
-	case r.Phase == PhasePut && due(now, r.phaseEnds) && !due(r.phaseEnds.Add(-1), r.timeout):
+	case r.Phase == PhasePut && due(now, r.phaseEnds):
 		s.finishPut(r)
-	case due(now, r.timeout):
+	case overdue:
 		s.end(r, EndTimeout)
 	}
 }

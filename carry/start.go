@@ -72,7 +72,7 @@ func checkNear(carrier, body Body, reach float32) error {
 		return refuse.Because(fray.ErrElsewhere, "%s is in another interior or world.", body.Name)
 	}
 	// Written so that a place that is not finite is too far.
-	if d := carrier.Place.Pos.Dist(body.Place.Pos); !(d <= reach) { //nolint:staticcheck // see above
+	if d := carrier.Place.Pos.Dist(body.Place.Pos); !(d <= reach) {
 		return refuse.Over(fray.ErrTooFar, d, reach, "%s is too far away (%.1f m; %v m at most).", body.Name, d, reach)
 	}
 	return nil

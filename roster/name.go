@@ -46,15 +46,17 @@ func DefaultNameRule(asked string) (Name, error) {
 		r, _ := utf8.DecodeRuneInString(name[i:])
 		return Name{}, refuse.Because(ErrBadName, "A name cannot hold the control or invisible character %U.", r)
 	}
-	key := strings.Map(fold, name)
-	if strings.TrimSpace(key) == "" {
+	// A variation selector at either end can shield spaces from the first trim.
+	key := strings.TrimSpace(strings.Map(fold, name))
+	if key == "" {
 		return Name{}, refuse.Because(ErrBadName, "A name cannot be empty.")
 	}
 	return Name{Text: name, Key: key}, nil
 }
 
 func invisible(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Other_Default_Ignorable_Code_Point)
+	const brailleBlank = '\u2800' // a symbol by its category, but it draws nothing
+	return r == brailleBlank || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // fold maps the characters that a reader would take for one another's case or

@@ -1,6 +1,7 @@
 package spawn
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -60,13 +61,25 @@ func (c *Config) fill() error {
 	)
 }
 
+var errNilPolicy = errors.New("Config.Policy holds a nil policy")
+
 // checkPolicy checks the points of the shipped policies. Those of a host's
 // own are checked as they are selected.
 func (c *Config) checkPolicy(policy Policy) error {
 	var points []Point
 	switch p := policy.(type) {
 	case nil:
-		return fmt.Errorf("Config.Policy holds a nil policy")
+		return errNilPolicy
+	case PolicyFunc:
+		if p == nil {
+			return errNilPolicy
+		}
+		return nil
+	case *Point:
+		if p == nil {
+			return errNilPolicy
+		}
+		points = []Point{*p}
 	case Point:
 		points = []Point{p}
 	case *roundRobin:
@@ -79,7 +92,7 @@ func (c *Config) checkPolicy(policy Policy) error {
 		return nil
 	}
 	if len(points) == 0 {
-		return fmt.Errorf("Config.Policy has no points")
+		return errors.New("Config.Policy has no points")
 	}
 	for _, point := range points {
 		if _, err := c.Bounds.Check(point.In(0)); err != nil {

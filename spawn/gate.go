@@ -57,7 +57,8 @@ func (s *System) CheckLook(look fray.Look) (fray.Look, error) {
 
 // Request answers a client that asks to spawn. The answer is silence (false)
 // until the host has armed the spawn, then the same grant each time until the
-// first living frame, and silence after that.
+// first living frame, and silence after that. Only a teleport in between changes
+// the grant, to its own place and warp.
 func (s *System) Request(now time.Time, id fray.ID) (Grant, bool) {
 	p, err := s.change(id)
 	if err != nil {

@@ -58,6 +58,8 @@ func (s *System) Frame(now time.Time, f Frame) (fray.Place, error) {
 	to.Pos, to.Heading = f.Pos, f.Heading
 	to, err = s.cfg.Bounds.Check(to)
 	switch {
+	case err != nil && p.Phase == Granted:
+		return fray.Place{}, err // a correction would outdate the grant
 	case err != nil:
 	case p.Phase == Granted:
 		s.arrive(now, p)
@@ -65,7 +67,7 @@ func (s *System) Frame(now time.Time, f Frame) (fray.Place, error) {
 	case p.motion.held:
 		to.Pos, err = from.Pos, checkStill(from.Pos, to.Pos)
 	default:
-		p.notePace(now, f.Pace)
+		p.notePace(now, f.Pace == p.Pace.Serial)
 		err = s.draw(now, &p.motion, to.Pos.Sub(from.Pos))
 	}
 	if err != nil {
@@ -90,8 +92,9 @@ func checkStill(at, claimed fray.Vec3) error {
 	return nil
 }
 
-func (p *player) notePace(now time.Time, heard uint32) {
-	if m := &p.motion; !m.heardBy.IsZero() && (heard == p.Pace.Serial || !now.Before(m.heardBy)) {
+// notePace puts a lower limit in force once it is heard of or overdue.
+func (p *player) notePace(now time.Time, heard bool) {
+	if m := &p.motion; !m.heardBy.IsZero() && (heard || !now.Before(m.heardBy)) {
 		m.speed, m.heardBy = p.Pace.Speed, time.Time{}
 	}
 }
@@ -135,6 +138,10 @@ func (s *System) Teleport(id fray.ID, to fray.Place) error {
 
 func (s *System) warp(p *player, to fray.Place) {
 	p.Warp++
+	if p.Phase == Granted {
+		// A client that lost the grant must not be handed an outdated one.
+		p.grant.Warp, p.grant.Place = p.Warp, to
+	}
 	s.events.Push(Event{Kind: EventWarped, Player: p.id, Place: to, Warp: p.Warp})
 }
 
@@ -149,6 +156,8 @@ func (s *System) SetSpeed(now time.Time, id fray.ID, speed float32) error {
 	if speed = cmp.Or(speed, s.cfg.Speed); speed == p.Pace.Speed {
 		return nil
 	}
+	// An earlier deadline that passed with no frame must not apply to this change.
+	p.notePace(now, false)
 	p.Pace = Pace{Speed: speed, Serial: p.Pace.Serial + 1}
 	switch m := &p.motion; {
 	case speed >= m.speed:

@@ -2,6 +2,7 @@ package spawn
 
 import (
 	"cmp"
+	"iter"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/refuse"
@@ -83,21 +84,36 @@ func (s *System) choose(p *player, call *Point, preview bool) Point {
 		Team:    facts.Team,
 		Respawn: p.Phase != PreSpawn,
 		Preview: preview,
-		Enemies: func(yield func(fray.Place) bool) {
-			for other := range s.players.All {
-				if other == p || other.Phase == PreSpawn || other.Phase == Dead {
-					continue
-				}
-				theirs := s.facts(other)
-				if theirs.Place.World == facts.Place.World && !theirs.Team.Allied(facts.Team) && !yield(theirs.Place) {
-					return
-				}
-			}
-		},
+		Enemies: s.enemies(p, facts),
 	})
 	if at, err := s.checked(&selected); err == nil {
 		return *at
 	}
 	// A respawn has no caller to refuse, and must not leave the player dead.
 	return Point{Pos: s.cfg.Bounds.Clamp(fray.Vec3{})}
+}
+
+// enemies yields where those who could fight p are, or are about to be.
+func (s *System) enemies(p *player, his Player) iter.Seq[fray.Place] {
+	return func(yield func(fray.Place) bool) {
+		for other := range s.players.All {
+			// The host has not stored a point that is only armed, nor one that
+			// was granted earlier in the same Advance.
+			arriving := other.armed || other.Phase == Granted
+			if other == p || (!arriving && other.Phase != Alive) {
+				continue
+			}
+			theirs, known := s.host.Player(other.id)
+			if !known || theirs.Place.World != his.Place.World || theirs.Team.Allied(his.Team) {
+				continue
+			}
+			if arriving {
+				theirs.Place = other.grant.Place
+				theirs.Place.World = his.Place.World
+			}
+			if !yield(theirs.Place) {
+				return
+			}
+		}
+	}
 }

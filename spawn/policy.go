@@ -35,7 +35,8 @@ type Request struct {
 	// change nothing.
 	Preview bool
 	// Enemies yields the places of the other players in his virtual world who
-	// are not dead, not in PreSpawn and not his teammates.
+	// are not his teammates: the living where they are, and those whose spawn
+	// is armed or granted at their points.
 	Enemies iter.Seq[fray.Place]
 }
 
