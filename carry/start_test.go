@@ -78,6 +78,8 @@ func TestPaceHasADefaultACapAndSlack(t *testing.T) {
 		}
 		h.ok(h.Start(h.now, carry.Order{Carrier: ann, Body: hans, Speed: asked}))
 		same(t, h.events("started")[0].Carry.SpeedLimit(), limit)
+		same(t, h.Status(ann).SpeedLimit(), limit)
+		same(t, h.Status(hans).SpeedLimit(), 0)
 	}
 }
 

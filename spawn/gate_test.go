@@ -163,3 +163,9 @@ func TestRecallReturnsToPreSpawn(t *testing.T) {
 	same(t, g.Life, 2)
 	same(t, g.Respawn, false)
 }
+
+func TestOnlyTheLivingAndTheDeadAreInTheWorld(t *testing.T) {
+	for phase, want := range map[spawn.Phase]bool{spawn.PreSpawn: false, spawn.Granted: false, spawn.Alive: true, spawn.Dead: true} {
+		same(t, phase.InWorld(), want)
+	}
+}

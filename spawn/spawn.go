@@ -59,6 +59,10 @@ const (
 // String names the phase.
 func (p Phase) String() string { return enum.Name(p, "prespawn", "granted", "alive", "dead") }
 
+// InWorld reports whether a player is there for others, alive or dead. In the
+// other phases he is what packages combat and carry call Absent.
+func (p Phase) InWorld() bool { return p == Alive || p == Dead }
+
 // Status is a player's standing.
 type Status struct {
 	Phase Phase
