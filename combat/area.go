@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/refuse"
 )
 
@@ -17,7 +18,8 @@ const (
 
 // Area is a cause that can hurt everyone around a place, such as an explosion
 // or a fire. It hurts nobody by itself: it is what makes a report or a claim
-// true. A fire can hurt a victim again and again, anything else once.
+// true. A fire can hurt a victim again and again (by claims, once a second),
+// anything else once. One area hurts at most 1,024 characters.
 type Area struct {
 	Author   fray.ID
 	Weapon   fray.Weapon // the one to credit, such as the grenade
@@ -36,8 +38,8 @@ type area struct {
 }
 
 type areaVictim struct {
-	who *fighter
-	at  time.Time
+	who   *fighter
+	burns pace.Limiter
 }
 
 // AddArea records an area that the host knows of, such as a barrel that
@@ -51,6 +53,9 @@ func (s *System) AddArea(now time.Time, a Area) error {
 	if err != nil {
 		return err
 	}
+	if a.Radius == 0 && w.Radius == 0 {
+		return refuse.Because(fray.ErrBadValue, "An area of %s needs a radius.", w.Name)
+	}
 	if a.Lifetime < 0 {
 		return refuse.Because(fray.ErrBadValue, "The lifetime cannot be negative (%v).", a.Lifetime)
 	}
@@ -58,8 +63,8 @@ func (s *System) AddArea(now time.Time, a Area) error {
 	if err = cmp.Or(err, refuse.UnlessAmount("radius", a.Radius), s.checkAreaRoom(now)); err != nil {
 		return err
 	}
-	s.addArea(now, author.fighter, w, a)
-	s.retryWaiting(now)
+	s.addArea(now, author, w, a)
+	s.retryWaiting(now, author)
 	return nil
 }
 
@@ -89,50 +94,56 @@ func (s *System) fadeAreas(now time.Time) {
 
 // areaQuery asks for an area of an author that can hurt a victim.
 type areaQuery struct {
-	author *fighter
-	victim party
-	named  *Weapon
-	dist   func(centre fray.Vec3) float32
-	again  time.Duration // how soon a fire may hurt him again
+	author  *fighter
+	victim  *fighter
+	named   *Weapon
+	reaches func(centre fray.Place, radius float32) error
+	paced   bool // whether a fire is held to one hit a second
 }
 
 // findArea returns the first area that fits q. Failing that it says why the
-// last near miss does not, or returns neither. A victim knows that he was blown
-// up but not by what, so the weapon that he names need only be of the area's class.
+// last near miss does not, or returns neither.
 func (s *System) findArea(now time.Time, q areaQuery) (*area, error) {
 	var miss error
 	for i := range s.areas {
 		a := &s.areas[i]
-		fits := a.weapon == q.named || (a.weapon.Class == q.named.Class && q.named.Class.ambient() && q.named.Radius == 0)
-		if a.author != q.author || !fits || now.After(a.until) || !a.place.Meets(q.victim.Place) {
+		if a.author != q.author || !a.goesBy(q.named) || now.After(a.until) || !a.place.Meets(q.victim.Place) {
 			continue
 		}
-		if !a.canHurt(now, q.victim.fighter, q.again) {
+		if !s.canHurt(now, a, &q) {
 			continue
 		}
-		if miss = s.checkRange(q.dist(a.place.Pos), a.radius); miss == nil {
+		if miss = q.reaches(a.place, a.radius); miss == nil {
 			return a, nil
 		}
 	}
 	return nil, miss
 }
 
+// goesBy reports whether named can mean a. A victim knows that he was blown up
+// or burnt but not by what, so he may name just the kind of damage.
+func (a *area) goesBy(named *Weapon) bool {
+	return a.weapon == named || (a.weapon.Class == named.Class && named.Class.spreads() && named.Radius == 0)
+}
+
 func (a *area) victim(f *fighter) int {
 	return slices.IndexFunc(a.hurt, func(v areaVictim) bool { return v.who == f })
 }
 
-func (a *area) canHurt(now time.Time, f *fighter, again time.Duration) bool {
-	i := a.victim(f)
+func (s *System) canHurt(now time.Time, a *area, q *areaQuery) bool {
+	i := a.victim(q.victim)
 	if i < 0 {
 		return len(a.hurt) < maxAreaVictims
 	}
-	return a.weapon.Class == ClassFire && now.Sub(a.hurt[i].at) >= again
+	trial := a.hurt[i].burns
+	return a.weapon.Class == ClassFire && (!q.paced || trial.Allow(now, time.Second, s.cfg.ShotBurst))
 }
 
-func (a *area) mark(now time.Time, f *fighter) {
-	if i := a.victim(f); i >= 0 {
-		a.hurt[i].at = now
-		return
+// spendArea notes that a has hurt f.
+func (s *System) spendArea(now time.Time, a *area, f *fighter) {
+	i := a.victim(f)
+	if i < 0 {
+		i, a.hurt = len(a.hurt), append(a.hurt, areaVictim{who: f})
 	}
-	a.hurt = append(a.hurt, areaVictim{f, now})
+	a.hurt[i].burns.Allow(now, time.Second, s.cfg.ShotBurst)
 }

@@ -25,6 +25,8 @@ type Damage struct {
 // The host commits it, changes Health, Armour or Blocked first, or drops it.
 //
 // Health is what the armour leaves over, and may be more than the victim has.
+// It holds for the victim as he was at the check, so commit a blow once, and
+// before checking the next.
 type Blow struct {
 	Hit
 	victim, attacker *fighter
@@ -34,22 +36,23 @@ type Blow struct {
 // Deal checks the host's own damage, and returns the blow for [System.Commit].
 // It needs no reach or inventory, and ignores teams. A swing, punch or shot
 // does need an attacker who is able to fight.
-func (s *System) Deal(d Damage) (Blow, error) {
+func (s *System) Deal(d Damage) (b Blow, err error) {
 	v, a, err := s.checkDamage(&d)
 	if err != nil {
 		return Blow{}, err
 	}
-	if direct := d.Type == fray.HitSwing || d.Type == fray.HitPunch || d.Type == fray.HitShot; direct && a.fighter != nil {
+	if direct := d.Type == fray.HitSwing || d.Type == fray.HitPunch || d.Type == fray.HitShot; direct && a != nil {
 		err = checkAble(a)
 	}
-	if err = cmp.Or(err, checkVulnerable(v)); err != nil {
+	if err = cmp.Or(err, checkVulnerable(v), s.events.CheckRoom()); err != nil {
 		return Blow{}, err
 	}
-	return weigh(v.fighter, a.fighter, d), nil
+	b.weigh(v, a, &d)
+	return b, nil
 }
 
 // checkDamage finds the parties of d, and fills in what it leaves to the weapon.
-func (s *System) checkDamage(d *Damage) (v, a party, err error) {
+func (s *System) checkDamage(d *Damage) (v, a *fighter, err error) {
 	if v, err = s.living(d.Victim); err != nil {
 		return v, a, err
 	}
@@ -66,28 +69,50 @@ func (s *System) checkDamage(d *Damage) (v, a party, err error) {
 		}
 		d.Type, d.Amount = cmp.Or(d.Type, w.Type), cmp.Or(d.Amount, w.Damage)
 	}
-	if d.Type = cmp.Or(d.Type, fray.HitOther); d.Type > fray.HitOther {
-		return v, a, refuse.Because(fray.ErrBadValue, "There is no hit type %d.", d.Type)
-	}
+	d.Type = cmp.Or(d.Type, fray.HitOther)
 	if d.Amount == 0 && !d.Blocked {
 		return v, a, refuse.Because(ErrNoLoss, "The damage needs an amount.")
 	}
-	return v, a, cmp.Or(refuse.UnlessAmount("damage", d.Amount), checkPart(d.Part))
+	return v, a, cmp.Or(refuse.UnlessAmount("damage", d.Amount), checkType(d.Type), checkPart(d.Part))
 }
 
-// weigh splits checked damage between armour and health.
-func weigh(victim, attacker *fighter, d Damage) Blow {
-	b := Blow{victim: victim, attacker: attacker, lives: victim.lives}
+func checkType(t fray.HitType) error {
+	if t < fray.HitSwing || t > fray.HitOther {
+		return refuse.Because(fray.ErrBadValue, "There is no hit type %d.", t)
+	}
+	return nil
+}
+
+// weigh fills in an empty blow from checked damage. Armour absorbs first.
+func (b *Blow) weigh(victim, attacker *fighter, d *Damage) {
+	b.victim, b.attacker, b.lives = victim, attacker, victim.lives
 	b.Victim, b.Weapon, b.Part, b.Type, b.Blocked = victim.id, d.Weapon, d.Part, d.Type, d.Blocked
 	if attacker != nil {
 		b.Attacker = attacker.id
 	}
 	if !d.Blocked {
-		b.Armour = min(d.Amount, victim.armour)
-		b.Health = d.Amount - b.Armour
-		b.Lethal = b.Health >= victim.health
+		b.split(d.Amount, victim.health, victim.armour)
 	}
-	return b
+}
+
+func (b *Blow) split(amount, health, armour float32) {
+	b.Armour = clamp(amount, armour)
+	b.Health = amount - b.Armour
+	b.Lethal = kills(b.Health, health)
+}
+
+// checkEdits refuses what the host may have made of a blow since its check.
+func (s *System) checkEdits(b *Blow) error {
+	if math.IsNaN(float64(b.Health)) || math.IsNaN(float64(b.Armour)) {
+		return refuse.Because(fray.ErrBadValue, "The damage is not a number.")
+	}
+	if err := s.weapons.checkOptional(b.Weapon); err != nil {
+		return err
+	}
+	if err := checkType(b.Type); err != nil {
+		return err
+	}
+	return checkPart(b.Part)
 }
 
 // Commit applies a blow from Claim, Deal, Request or an [EventDue], and raises
@@ -98,30 +123,44 @@ func (s *System) Commit(now time.Time, b Blow) error {
 	if b.victim == nil {
 		return refuse.Because(fray.ErrBadValue, "The blow did not come from a check.")
 	}
-	v, err := s.living(b.victim.id)
+	v, err := s.target(b.victim.id)
 	switch {
 	case err != nil:
 		return err
-	case v.fighter != b.victim || v.lives != b.lives:
+	case v != b.victim || v.lives != b.lives:
 		return errStale()
 	case v.invulnerable:
 		return checkVulnerable(v)
-	case math.IsNaN(float64(b.Health)) || math.IsNaN(float64(b.Armour)):
-		return refuse.Because(fray.ErrBadValue, "The damage is not a number.")
 	}
-	hit := Hit{Victim: v.id, Weapon: b.Weapon, Part: b.Part, Type: b.Type, Blocked: b.Blocked}
+	if err := s.checkEdits(&b); err != nil {
+		return err
+	}
+	hit := &b.Hit
+	hit.Victim, hit.Attacker, hit.Lethal = v.id, fray.ID{}, false
 	if b.attacker != nil && !b.attacker.forgotten {
 		hit.Attacker = b.attacker.id
 	}
-	if !hit.Blocked {
-		hit.Health, hit.Armour = min(max(b.Health, 0), v.health), min(max(b.Armour, 0), v.armour)
-		if hit.Amount() == 0 {
-			return nil
-		}
+	hit.Health, hit.Armour = clamp(hit.Health, v.health), clamp(hit.Armour, v.armour)
+	if hit.Blocked {
+		hit.Health, hit.Armour = 0, 0
+	} else if hit.Health+hit.Armour == 0 {
+		return nil
 	}
-	s.wound(now, v.fighter, b.attacker, &hit)
+	s.wound(now, v, b.attacker, hit)
 	if v.fallen() {
-		s.die(now, v.fighter, fray.NoWeapon)
+		s.die(now, v, fray.NoWeapon)
 	}
 	return nil
+}
+
+// clamp brings a loss between 0 and most. The built-in min and max are slower,
+// as they look out for NaN.
+func clamp(loss, most float32) float32 {
+	switch {
+	case loss <= 0:
+		return 0
+	case loss > most:
+		return most
+	}
+	return loss
 }

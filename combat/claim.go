@@ -29,7 +29,7 @@ type Claim struct {
 // none, the claim is itself a use of the weapon, so a host need not call
 // [System.Shoot] for a shot that hits at once. A weapon with a radius needs
 // its area.
-func (s *System) Claim(now time.Time, c Claim) (Blow, error) {
+func (s *System) Claim(now time.Time, c Claim) (b Blow, err error) {
 	a, v, w, err := s.parties(&c)
 	if err == nil {
 		w, err = s.land(now, a, v, w, s.seen(now, v, c.Delay))
@@ -37,11 +37,12 @@ func (s *System) Claim(now time.Time, c Claim) (Blow, error) {
 	if err != nil {
 		return Blow{}, s.counted(err)
 	}
-	return weigh(v.fighter, a.fighter, Damage{Weapon: w.ID, Part: c.Part, Type: w.Type, Amount: w.Damage}), nil
+	b.weigh(v, a, &Damage{Weapon: w.ID, Part: c.Part, Type: w.Type, Amount: w.Damage})
+	return b, nil
 }
 
 // parties runs the checks that every claim starts with.
-func (s *System) parties(c *Claim) (a, v party, w *Weapon, err error) {
+func (s *System) parties(c *Claim) (a, v *fighter, w *Weapon, err error) {
 	if a, err = s.known(c.Attacker); err != nil {
 		return a, v, nil, err
 	}
@@ -51,25 +52,34 @@ func (s *System) parties(c *Claim) (a, v party, w *Weapon, err error) {
 	if c.Victim == c.Attacker {
 		return a, v, nil, errSelf()
 	}
-	if v, err = s.living(c.Victim); err != nil {
+	if v, err = s.target(c.Victim); err != nil {
 		return a, v, nil, err
 	}
 	if c.VictimLife != 0 && c.VictimLife != v.Life {
 		return a, v, nil, errStale()
 	}
+	if err = checkPart(c.Part); err != nil {
+		return a, v, nil, err
+	}
+	if err = checkVulnerable(v); err != nil {
+		return a, v, nil, err
+	}
+	if err = s.checkOpposed(a, v); err != nil {
+		return a, v, nil, err
+	}
 	w, err = s.weapons.find(c.Weapon)
-	return a, v, w, cmp.Or(checkPart(c.Part), checkVulnerable(v), s.checkOpposed(a, v), err)
+	return a, v, w, err
 }
 
-func (s *System) seen(now time.Time, v party, delay time.Duration) fray.Vec3 {
+func (s *System) seen(now time.Time, v *fighter, delay time.Duration) fray.Vec3 {
 	if delay <= 0 {
 		return v.Place.Pos
 	}
-	return s.rewound(v, now.Add(-min(delay, s.cfg.MaxRewind)))
+	return v.rewound(now, min(delay, s.cfg.MaxRewind))
 }
 
 // land finds and spends the cause of a claim, and returns the weapon to credit.
-func (s *System) land(now time.Time, a, v party, w *Weapon, seen fray.Vec3) (*Weapon, error) {
+func (s *System) land(now time.Time, a, v *fighter, w *Weapon, seen fray.Vec3) (*Weapon, error) {
 	if w.Radius > 0 || (w.Class.ambient() && a.arm(w.ID) == nil) {
 		return s.landArea(now, a, v, w, seen)
 	}
@@ -86,17 +96,15 @@ func (s *System) land(now time.Time, a, v party, w *Weapon, seen fray.Vec3) (*We
 	return w, s.use(now, a, w)
 }
 
-func (s *System) landArea(now time.Time, a, v party, w *Weapon, seen fray.Vec3) (*Weapon, error) {
-	// A fire strikes once a second; the rest of the second is for jitter.
-	const fireAgain = 750 * time.Millisecond
-	found, miss := s.findArea(now, areaQuery{author: a.fighter, victim: v, named: w, dist: seen.Dist, again: fireAgain})
+func (s *System) landArea(now time.Time, a, v *fighter, w *Weapon, seen fray.Vec3) (*Weapon, error) {
+	found, miss := s.findArea(now, areaQuery{
+		author: a, victim: v, named: w, paced: true,
+		reaches: func(centre fray.Place, radius float32) error { return s.checkReach(centre, seen, radius) },
+	})
 	if found == nil {
 		return nil, cmp.Or(miss, errNoCause(w))
 	}
-	if err := s.checkReach(found.place, seen, found.radius); err != nil {
-		return nil, err
-	}
-	found.mark(now, v.fighter)
+	s.spendArea(now, found, v)
 	return found.weapon, nil
 }
 
@@ -134,6 +142,6 @@ func (s *System) claimStealth(now time.Time, c *Claim) error {
 	if !a.stealth.Allow(now, s.cfg.StealthInterval, 0) {
 		return refuse.Because(fray.ErrTooFast, "One stealth kill in %v is the most.", s.cfg.StealthInterval)
 	}
-	v.stabbed = record{author: a.fighter, weapon: w.ID, until: now.Add(s.cfg.StealthLifetime)}
+	v.stabbed = record{author: a, weapon: w.ID, until: now.Add(s.cfg.StealthLifetime)}
 	return nil
 }

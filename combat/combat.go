@@ -77,16 +77,19 @@ type System struct {
 	host     Fighters
 	weapons  catalog
 	fighters table.Table[fighter]
+	bySlot   [cachedSlots]*fighter // spares most hits the table's hashing
 	areas    []area
 	waiting  []*fighter // those with reports that wait, oldest first
 	events   queue.Queue[Event]
 	refusals map[fray.Reason]uint64
-	epoch    time.Time // what trails count from
 }
+
+const cachedSlots = 2048
 
 // fighter is what is kept about one character. Records that credit him hold
 // this pointer, so they cannot pass to a newcomer even if the host reuses his ID.
 type fighter struct {
+	Fighter      // as of the latest look or refresh
 	id           fray.ID
 	forgotten    bool
 	invulnerable bool
@@ -124,7 +127,7 @@ func New(host Fighters, cfg Config) (*System, error) {
 // Advance lets timers fall due: reports stop waiting for their shots, the dying
 // die, areas fade, and damage over time strikes.
 func (s *System) Advance(now time.Time) {
-	s.retryWaiting(now)
+	s.retryWaiting(now, nil)
 	s.fadeAreas(now)
 	for f := range s.fighters.All {
 		if !f.dyingUntil.IsZero() && !now.Before(f.dyingUntil) {
@@ -137,12 +140,21 @@ func (s *System) Advance(now time.Time) {
 }
 
 // Events drains what has happened, in order.
-func (s *System) Events() iter.Seq[Event] { return s.events.Drain }
+func (s *System) Events() iter.Seq[Event] {
+	// Unlike s.events.Drain, a literal is inlined, so the caller's loop allocates nothing.
+	return func(yield func(Event) bool) {
+		for s.events.Len() > 0 {
+			if !yield(s.events.Pop()) {
+				return
+			}
+		}
+	}
+}
 
 // Forget drops all that is kept about a character who left. He can no longer
-// be anyone's killer or assist.
+// be anyone's killer or assist. Call it before his ID is used again.
 func (s *System) Forget(id fray.ID) {
-	if f := s.fighters.Get(id); f != nil {
+	if f := s.kept(id); f != nil {
 		*f = fighter{id: id, forgotten: true}
 		s.fighters.Delete(id)
 	}
@@ -162,50 +174,82 @@ func (s *System) counted(err error) error {
 	return err
 }
 
-// party is one side of a hit: our record with the host's facts.
-type party struct {
-	*fighter
-	Fighter
+// kept returns what is kept about id, or nil.
+func (s *System) kept(id fray.ID) *fighter {
+	slot := &s.bySlot[id.Slot%cachedSlots]
+	if f := *slot; f == nil || f.id != id || f.forgotten {
+		*slot = s.fighters.Get(id)
+	}
+	return *slot
 }
 
-// look finds someone who has not left, and starts his record if need be.
-func (s *System) look(id fray.ID) (party, bool) {
+// look finds someone who has not left, starts his record if need be, and brings
+// the host's facts in it up to date.
+func (s *System) look(id fray.ID) (*fighter, bool) {
+	f := s.kept(id)
+	if f == nil {
+		return s.enrol(id)
+	}
+	if s.refresh(f); f.Leaving {
+		return nil, false
+	}
+	return f, true
+}
+
+func (s *System) enrol(id fray.ID) (*fighter, bool) {
 	facts, ok := s.host.Fighter(id)
 	if !ok || facts.Leaving || id.IsZero() {
-		return party{}, false
+		return nil, false
 	}
-	f := s.fighters.Get(id)
-	if f == nil {
-		f = s.fighters.Add(id, fighter{id: id, life: life{health: s.cfg.FullHealth}})
+	return s.fighters.Add(id, fighter{Fighter: facts, id: id, life: life{health: s.cfg.FullHealth}}), true
+}
+
+// refresh brings the host's facts in f up to date, even if he has left.
+func (s *System) refresh(f *fighter) {
+	var ok bool
+	if f.Fighter, ok = s.host.Fighter(f.id); !ok {
+		f.Leaving = true
 	}
-	return party{f, facts}, true
 }
 
 // known is look for a call that refuses strangers.
-func (s *System) known(id fray.ID) (party, error) {
+func (s *System) known(id fray.ID) (*fighter, error) {
 	p, ok := s.look(id)
 	if !ok {
-		return party{}, refuse.Unknown(id)
+		return nil, refuse.Unknown(id)
 	}
 	return p, nil
 }
 
-// living finds someone alive in the world, for a call that may queue events.
-func (s *System) living(id fray.ID) (party, error) {
+// living finds someone alive in the world.
+func (s *System) living(id fray.ID) (*fighter, error) {
 	p, ok := s.look(id)
 	switch {
 	case !ok:
-		return party{}, refuse.Unknown(id)
+		return nil, refuse.Unknown(id)
 	case p.Absent:
-		return party{}, errNotInWorld()
+		return nil, errNotInWorld()
 	case p.fallen():
-		return party{}, errDead()
+		return nil, errDead()
+	}
+	return p, nil
+}
+
+// target is living for a call that starts to hurt him, and so needs room for events.
+func (s *System) target(id fray.ID) (*fighter, error) {
+	p, err := s.living(id)
+	if err != nil {
+		return nil, err
 	}
 	return p, s.events.CheckRoom()
 }
 
 // fallen reports whether he has taken his lethal hit.
 func (l *life) fallen() bool { return l.health == 0 }
+
+// kills reports whether a loss takes the last of some health. Losses that add up
+// to all of it may miss it by a rounding error.
+func kills(loss, health float32) bool { return loss > 0 && health-loss < 1e-3 }
 
 func errNotInWorld() error { return refuse.Because(fray.ErrNotInWorld, "They are not in the world.") }
 func errDead() error       { return refuse.Because(fray.ErrDead, "They are dead.") }

@@ -52,8 +52,8 @@ func (s *System) Give(id fray.ID, weapon fray.Weapon, ammo int) error {
 	}
 	a := p.arm(weapon)
 	if a == nil {
-		if len(p.arms) >= maxWeapons {
-			return refuse.Over(fray.ErrFull, len(p.arms)+1, maxWeapons, "Nobody can hold more than %d weapons.", maxWeapons)
+		if w.Class != ClassUnarmed && len(s.Inventory(id)) == maxWeapons {
+			return refuse.Over(fray.ErrFull, maxWeapons+1, maxWeapons, "Nobody can hold more than %d weapons.", maxWeapons)
 		}
 		a = p.addArm(w)
 	}
@@ -87,20 +87,20 @@ func (s *System) Take(id fray.ID, weapon fray.Weapon) error {
 // Ammo returns the rounds that a character has for a weapon, and whether he
 // holds it.
 func (s *System) Ammo(id fray.ID, weapon fray.Weapon) (rounds int, held bool) {
-	if f := s.fighters.Get(id); f != nil {
+	if f := s.kept(id); f != nil {
 		if a := f.arm(weapon); a != nil {
 			return a.ammo, true
 		}
 	}
 	w := s.weapons.get(weapon)
-	_, known := s.host.Fighter(id)
+	_, known := s.Status(id)
 	return 0, known && w != nil && w.Class == ClassUnarmed
 }
 
 // Inventory lists a character's weapons in the order given, without the
 // unarmed ones.
 func (s *System) Inventory(id fray.ID) []Item {
-	f := s.fighters.Get(id)
+	f := s.kept(id)
 	if f == nil {
 		return nil
 	}

@@ -39,9 +39,10 @@ func (b *blame) note(hit *Hit, by *fighter) {
 	if by == nil {
 		return
 	}
+	amount := hit.Health + hit.Armour
 	for i := range b.shares {
 		if sh := &b.shares[i]; sh.by == by {
-			sh.amount, sh.at = sh.amount+hit.Amount(), hit.At
+			sh.amount, sh.at = sh.amount+amount, hit.At
 			return
 		}
 	}
@@ -49,7 +50,7 @@ func (b *blame) note(hit *Hit, by *fighter) {
 		oldest := slices.MinFunc(b.shares, func(x, y share) int { return x.at.Compare(y.at) })
 		b.shares = slices.DeleteFunc(b.shares, func(sh share) bool { return sh.by == oldest.by })
 	}
-	b.shares = append(b.shares, share{by: by, amount: hit.Amount(), at: hit.At})
+	b.shares = append(b.shares, share{by: by, amount: amount, at: hit.At})
 }
 
 // SetVehicleKiller records that author destroyed, with a weapon, the vehicle
@@ -67,17 +68,17 @@ func (s *System) SetVehicleKiller(now time.Time, victim, author fray.ID, weapon 
 	if !ok {
 		return errAttackerGone()
 	}
-	if _, err := s.weapons.find(weapon); err != nil && weapon != fray.NoWeapon {
+	if err := s.weapons.checkOptional(weapon); err != nil {
 		return err
 	}
-	v.wrecked = record{author: a.fighter, weapon: weapon, until: now.Add(s.cfg.VehicleLifetime)}
+	v.wrecked = record{author: a, weapon: weapon, until: now.Add(s.cfg.VehicleLifetime)}
 	return nil
 }
 
 // LastDamage returns the last damage of a character's present life. It stands
 // through his death, until Revive or Forget.
 func (s *System) LastDamage(id fray.ID) (Hit, bool) {
-	if f := s.fighters.Get(id); f != nil && !f.last.Victim.IsZero() {
+	if f := s.kept(id); f != nil && !f.last.Victim.IsZero() {
 		return f.last, true
 	}
 	return Hit{}, false
@@ -85,16 +86,17 @@ func (s *System) LastDamage(id fray.ID) (Hit, bool) {
 
 // Attackers lists those who hurt a character in this life and could be credited
 // for it now, most damage first. It answers for someone who is leaving, too.
+// A life remembers its 32 latest attackers.
 func (s *System) Attackers(now time.Time, id fray.ID) []Assist {
-	f := s.fighters.Get(id)
+	f := s.kept(id)
 	if f == nil {
 		return nil
 	}
-	facts, _ := s.host.Fighter(id)
-	return s.assists(now, party{f, facts}, fray.ID{})
+	s.refresh(f)
+	return s.assists(now, f, fray.ID{})
 }
 
-func (s *System) assists(now time.Time, victim party, killer fray.ID) []Assist {
+func (s *System) assists(now time.Time, victim *fighter, killer fray.ID) []Assist {
 	var list []Assist
 	for _, sh := range victim.shares {
 		if sh.by.id != killer && s.recent(now, sh.at) && !s.credited(victim, sh.by).IsZero() {
@@ -110,11 +112,11 @@ func (s *System) recent(now, at time.Time) bool {
 }
 
 // credited returns the ID of by, or nobody if he has left or joined the victim's team.
-func (s *System) credited(victim party, by *fighter) fray.ID {
+func (s *System) credited(victim *fighter, by *fighter) fray.ID {
 	if by == nil || by.forgotten {
 		return fray.ID{}
 	}
-	if facts, ok := s.host.Fighter(by.id); !ok || facts.Leaving || facts.Team.Allied(victim.Team) {
+	if s.refresh(by); by.Leaving || by.Team.Allied(victim.Team) {
 		return fray.ID{}
 	}
 	return by.id
@@ -123,25 +125,24 @@ func (s *System) credited(victim party, by *fighter) fray.ID {
 // die ends a life and decides the killer. pose is the weapon in the victim's
 // own hands, which stands in when nothing has hurt him.
 func (s *System) die(now time.Time, f *fighter, pose fray.Weapon) {
-	facts, _ := s.host.Fighter(f.id)
-	victim := party{f, facts}
+	s.refresh(f)
 	var d Death
 	switch {
 	case f.stabbed.pending(now):
-		d = Death{Credit: ByStealth, Killer: s.credited(victim, f.stabbed.author), Weapon: f.stabbed.weapon}
+		d = Death{Credit: ByStealth, Killer: s.credited(f, f.stabbed.author), Weapon: f.stabbed.weapon}
 	case f.wrecked.pending(now):
-		d = Death{Credit: ByVehicle, Killer: s.credited(victim, f.wrecked.author), Weapon: f.wrecked.weapon}
+		d = Death{Credit: ByVehicle, Killer: s.credited(f, f.wrecked.author), Weapon: f.wrecked.weapon}
 	case f.last.Lethal || (!f.last.Victim.IsZero() && s.recent(now, f.last.At)):
-		d = Death{Credit: ByLastDamage, Killer: s.credited(victim, f.lastBy), Weapon: f.last.Weapon, Part: f.last.Part}
+		d = Death{Credit: ByLastDamage, Killer: s.credited(f, f.lastBy), Weapon: f.last.Weapon, Part: f.last.Part}
 	default:
 		d = Death{Credit: ByPose, Weapon: pose}
 	}
-	s.bury(now, victim, d)
+	s.bury(now, f, d)
 }
 
 func (r *record) pending(now time.Time) bool { return r.author != nil && !now.After(r.until) }
 
-func (s *System) bury(now time.Time, victim party, d Death) {
+func (s *System) bury(now time.Time, victim *fighter, d Death) {
 	victim.health, victim.dead, victim.dyingUntil, victim.ailments = 0, true, time.Time{}, nil
 	if victim.Leaving {
 		return // he left before his death was due

@@ -31,7 +31,7 @@ func (s *System) Afflict(now time.Time, d Damage, lasts time.Duration) error {
 	case len(v.ailments) == maxAilments:
 		return refuse.Over(fray.ErrFull, maxAilments+1, maxAilments, "They suffer %d kinds of damage over time already.", maxAilments)
 	}
-	ail := ailment{damage: d, by: a.fighter, next: now.Add(time.Second)}
+	ail := ailment{damage: d, by: a, next: now.Add(time.Second)}
 	if lasts > 0 {
 		ail.until = now.Add(lasts)
 	}
@@ -48,11 +48,10 @@ func (s *System) Cure(id fray.ID) error {
 	return err
 }
 
-// ail raises at most one blow for each ailment, so that every blow is weighed
-// against the armour that the one before left. A host that skips seconds gets
-// the rest on its next calls.
+// ail raises at most one blow for each ailment, each weighed against what the
+// one before will leave. A host that skips seconds gets the rest on its next calls.
 func (s *System) ail(now time.Time, f *fighter) {
-	armour := f.armour
+	health, armour := f.health, f.armour
 	for i := range f.ailments {
 		a := &f.ailments[i]
 		if now.Before(a.next) || a.over() || s.events.CheckRoom() != nil {
@@ -62,11 +61,10 @@ func (s *System) ail(now time.Time, f *fighter) {
 		if _, err := s.living(f.id); err != nil || f.invulnerable {
 			continue
 		}
-		b := weigh(f, s.stillHere(a.by), a.damage)
-		b.Armour = min(b.Armour, armour)
-		b.Health = a.damage.Amount - b.Armour
-		b.Lethal = b.Health >= f.health
-		armour -= b.Armour
+		var b Blow
+		b.weigh(f, s.stillHere(a.by), &a.damage)
+		b.split(a.damage.Amount, health, armour)
+		health, armour = health-b.Health, armour-b.Armour
 		s.events.Push(Event{Kind: EventDue, Blow: b})
 	}
 	f.ailments = slices.DeleteFunc(f.ailments, ailment.over)
@@ -79,7 +77,7 @@ func (s *System) stillHere(f *fighter) *fighter {
 	if f == nil {
 		return nil
 	}
-	if p, ok := s.look(f.id); !ok || p.fighter != f {
+	if p, ok := s.look(f.id); !ok || p != f {
 		return nil
 	}
 	return f

@@ -34,7 +34,7 @@ type DeathReport struct {
 
 // Report checks a report and applies it as it stands. Nil means that it was
 // accepted, or that it waits for its shot; if it is refused after waiting, that
-// is an [EventRefused].
+// is an [EventRefused]. Up to 128 of a victim's reports can wait.
 func (s *System) Report(now time.Time, r Report) error { return s.counted(s.report(now, &r)) }
 
 func (s *System) report(now time.Time, r *Report) error {
@@ -42,26 +42,29 @@ func (s *System) report(now time.Time, r *Report) error {
 	if err != nil {
 		return err
 	}
+	var miss error
 	if len(v.held) == 0 {
 		causeless, err := s.judge(now, v, r)
 		if !causeless {
 			v.settled = v.heard
 			return err
 		}
+		miss = err
 	}
-	return s.hold(v.fighter, heldReport{report: *r, until: now.Add(s.cfg.ShotWait)})
+	attacker, _ := s.look(r.Attacker)
+	return s.hold(v, heldReport{report: *r, by: attacker, miss: miss, until: now.Add(s.cfg.ShotWait)})
 }
 
 // reporter finds the living victim of a fresh report.
-func (s *System) reporter(r *Report) (party, error) {
-	v, err := s.living(r.Victim)
+func (s *System) reporter(r *Report) (*fighter, error) {
+	v, err := s.target(r.Victim)
 	switch {
 	case err != nil:
-		return party{}, err
+		return nil, err
 	case r.Life != v.Life:
-		return party{}, errStale()
+		return nil, errStale()
 	case r.Seq != 0 && r.Seq <= v.heard:
-		return party{}, refuse.Because(ErrDuplicate, "That hit was reported before.")
+		return nil, refuse.Because(ErrDuplicate, "That hit was reported before.")
 	}
 	v.heard = max(v.heard, r.Seq)
 	return v, nil
@@ -69,11 +72,11 @@ func (s *System) reporter(r *Report) (party, error) {
 
 // judge runs the remaining checks on a report and applies it if it passes.
 // causeless is set when it lacks only a cause, which may yet arrive.
-func (s *System) judge(now time.Time, v party, r *Report) (causeless bool, err error) {
+func (s *System) judge(now time.Time, v *fighter, r *Report) (causeless bool, err error) {
 	if err := s.checkReport(v, r); err != nil {
 		return false, err
 	}
-	var attacker party
+	var attacker *fighter
 	var credited *Weapon
 	if r.Attacker.IsZero() {
 		if credited, err = s.ambientWeapon(r.Weapon); err != nil {
@@ -87,11 +90,11 @@ func (s *System) judge(now time.Time, v party, r *Report) (causeless bool, err e
 		if err != nil {
 			return false, err
 		}
-		if credited, err = s.spendCause(now, attacker.fighter, v, named, r.Health+r.Armour); err != nil {
+		if credited, err = s.spendCause(now, attacker, v, named, r.Health+r.Armour); err != nil {
 			return credited == nil, err
 		}
 	}
-	s.wound(now, v.fighter, attacker.fighter, &Hit{
+	s.wound(now, v, attacker, &Hit{
 		Victim: r.Victim, Attacker: r.Attacker, Weapon: credited.ID, Part: r.Part, Type: credited.Type,
 		Health: r.Health, Armour: r.Armour,
 	})
@@ -102,7 +105,7 @@ func (s *System) judge(now time.Time, v party, r *Report) (causeless bool, err e
 }
 
 // checkReport runs the checks that need no attacker.
-func (s *System) checkReport(v party, r *Report) error {
+func (s *System) checkReport(v *fighter, r *Report) error {
 	if r.Attacker == r.Victim {
 		return errSelf()
 	}
@@ -137,7 +140,7 @@ func checkPart(part fray.BodyPart) error {
 	return nil
 }
 
-func checkVulnerable(v party) error {
+func checkVulnerable(v *fighter) error {
 	if v.invulnerable {
 		return refuse.Because(ErrInvulnerable, "They cannot be hurt.")
 	}
@@ -153,15 +156,15 @@ func (s *System) ambientWeapon(id fray.Weapon) (*Weapon, error) {
 }
 
 // opponent finds an attacker who may hurt v.
-func (s *System) opponent(id fray.ID, v party) (party, error) {
+func (s *System) opponent(id fray.ID, v *fighter) (*fighter, error) {
 	a, ok := s.look(id)
 	if !ok {
-		return party{}, errAttackerGone()
+		return nil, errAttackerGone()
 	}
 	return a, s.checkOpposed(a, v)
 }
 
-func (s *System) checkOpposed(a, v party) error {
+func (s *System) checkOpposed(a, v *fighter) error {
 	switch {
 	case !a.Place.Meets(v.Place):
 		return refuse.Because(fray.ErrElsewhere, "The two are in different interiors or worlds.")
@@ -173,18 +176,17 @@ func (s *System) checkOpposed(a, v party) error {
 
 // spendCause uses up the shot or area behind a reported loss, and returns the
 // weapon to credit. With an error, the weapon is nil if no cause was found.
-func (s *System) spendCause(now time.Time, a *fighter, v party, named *Weapon, loss float32) (*Weapon, error) {
+func (s *System) spendCause(now time.Time, a *fighter, v *fighter, named *Weapon, loss float32) (*Weapon, error) {
 	var miss error
 	for i := a.nextShot(now, 0, named, v.Place); i >= 0; i = a.nextShot(now, i+1, named, v.Place) {
-		// He has moved on since the hit, so anywhere he lately was will do.
-		if miss = s.checkRange(s.nearest(now, v, a.shots[i].from.Pos, named.Range), named.Range); miss == nil {
+		if miss = s.checkPassed(now, v, a.shots[i].from.Pos, named.Range); miss == nil {
 			a.spendShot(i)
 			return named, nil
 		}
 	}
 	found, areaMiss := s.findArea(now, areaQuery{
 		author: a, victim: v, named: named,
-		dist: func(centre fray.Vec3) float32 { return s.nearest(now, v, centre, 0) },
+		reaches: func(centre fray.Place, radius float32) error { return s.checkPassed(now, v, centre.Pos, radius) },
 	})
 	if found == nil {
 		return nil, cmp.Or(miss, areaMiss, errNoCause(named))
@@ -192,8 +194,18 @@ func (s *System) spendCause(now time.Time, a *fighter, v party, named *Weapon, l
 	if err := s.checkLoss(loss, found.weapon); err != nil {
 		return found.weapon, err
 	}
-	found.mark(now, v.fighter)
+	s.spendArea(now, found, v)
 	return found.weapon, nil
+}
+
+// checkPassed refuses unless v has lately been within reach of a point. He has
+// moved on since the hit that he reports.
+func (s *System) checkPassed(now time.Time, v *fighter, point fray.Vec3, reach float32) error {
+	dist := v.Place.Pos.Dist(point)
+	if dist > reach {
+		dist = min(dist, v.nearest(now, s.cfg.MaxRewind, point))
+	}
+	return s.checkRange(dist, reach)
 }
 
 func errNoCause(w *Weapon) error {
@@ -224,7 +236,9 @@ func (s *System) request(r *Report) (Blow, error) {
 	if err != nil {
 		return Blow{}, err
 	}
-	return weigh(v.fighter, nil, Damage{Weapon: w.ID, Part: r.Part, Type: w.Type, Amount: r.Health + r.Armour}), nil
+	var b Blow
+	b.weigh(v, nil, &Damage{Weapon: w.ID, Part: r.Part, Type: w.Type, Amount: r.Health + r.Armour})
+	return b, nil
 }
 
 // ReportDeath ends a life on the victim's word. It waits behind any of his
@@ -235,7 +249,7 @@ func (s *System) ReportDeath(now time.Time, r DeathReport) error {
 
 func (s *System) reportDeath(now time.Time, r DeathReport) error {
 	v, err := s.unburied(r.Victim)
-	if err != nil {
+	if err = cmp.Or(err, s.events.CheckRoom()); err != nil {
 		return err
 	}
 	if r.Life != v.Life {
@@ -245,8 +259,8 @@ func (s *System) reportDeath(now time.Time, r DeathReport) error {
 		r.Weapon = fray.NoWeapon
 	}
 	if len(v.held) > 0 {
-		return s.hold(v.fighter, heldReport{death: true, report: Report{Weapon: r.Weapon}})
+		return s.hold(v, heldReport{death: true, report: Report{Life: r.Life, Weapon: r.Weapon}})
 	}
-	s.die(now, v.fighter, r.Weapon)
+	s.die(now, v, r.Weapon)
 	return nil
 }

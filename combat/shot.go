@@ -30,6 +30,7 @@ type shot struct {
 
 // Shoot checks a use of a weapon against the attacker's state, inventory and
 // the weapon's rate, spends a round, and keeps it as the cause of one hit.
+// An attacker keeps his 128 latest unspent shots.
 func (s *System) Shoot(now time.Time, sh Shot) error { return s.counted(s.shoot(now, sh)) }
 
 func (s *System) shoot(now time.Time, sh Shot) error {
@@ -53,15 +54,15 @@ func (s *System) shoot(now time.Time, sh Shot) error {
 	if w.Radius > 0 {
 		at := a.Place
 		at.Pos = sh.Aim
-		s.addArea(now, a.fighter, w, Area{Place: at})
+		s.addArea(now, a, w, Area{Place: at})
 	} else {
 		a.keepShot(now, shot{weapon: w, from: a.Place, until: now.Add(s.cfg.ShotLifetime)})
 	}
-	s.retryWaiting(now)
+	s.retryWaiting(now, a)
 	return nil
 }
 
-func (s *System) checkAim(now time.Time, a party, w *Weapon, aim fray.Vec3) error {
+func (s *System) checkAim(now time.Time, a *fighter, w *Weapon, aim fray.Vec3) error {
 	if !aim.Finite() {
 		return refuse.Because(fray.ErrBadPlace, "The aim must be finite numbers.")
 	}
@@ -78,7 +79,7 @@ func (s *System) checkAim(now time.Time, a party, w *Weapon, aim fray.Vec3) erro
 }
 
 // checkAble refuses an attacker who is in no state to attack.
-func checkAble(a party) error {
+func checkAble(a *fighter) error {
 	switch {
 	case a.Absent:
 		return refuse.Because(fray.ErrNotInWorld, "The attacker is not in the world.")
@@ -91,7 +92,7 @@ func checkAble(a party) error {
 }
 
 // wield returns the arm of a weapon that an able attacker holds.
-func wield(a party, w *Weapon) (*arm, error) {
+func wield(a *fighter, w *Weapon) (*arm, error) {
 	if err := checkAble(a); err != nil {
 		return nil, err
 	}
@@ -106,7 +107,7 @@ func wield(a party, w *Weapon) (*arm, error) {
 
 // use spends one use of a weapon. It is the last check of a call, as it
 // changes the attacker when it passes.
-func (s *System) use(now time.Time, a party, w *Weapon) error {
+func (s *System) use(now time.Time, a *fighter, w *Weapon) error {
 	held, err := wield(a, w)
 	switch {
 	case err != nil:
@@ -121,10 +122,11 @@ func (s *System) use(now time.Time, a party, w *Weapon) error {
 }
 
 func (s *System) checkRange(dist, reach float32) error {
-	if most := reach + s.cfg.Slack; dist > most {
-		return refuse.Over(fray.ErrTooFar, dist, most, "Out of range (%.1f m; %v m at most).", dist, most)
+	most := reach + s.cfg.Slack
+	if dist <= most { // NaN fails
+		return nil
 	}
-	return nil
+	return refuse.Over(fray.ErrTooFar, dist, most, "Out of range (%.1f m; %v m at most).", dist, most)
 }
 
 func (f *fighter) keepShot(now time.Time, sh shot) {

@@ -10,42 +10,42 @@ const trailLen = 16
 
 // trail is a ring of a character's recent positions. A nil trail is empty.
 type trail struct {
+	start  time.Time
 	marks  [trailLen]mark
 	newest uint8
 	size   uint8
 }
 
 type mark struct {
-	at  time.Duration // since the system's epoch
+	at  time.Duration // since the trail's start
 	pos fray.Vec3
 }
 
 // Track notes where a character is now, so that claims on him can be rewound.
 // Call it whenever he moves. Without it he is judged where [Fighters] has him.
 func (s *System) Track(now time.Time, id fray.ID, pos fray.Vec3) {
-	f := s.fighters.Get(id)
+	f := s.kept(id)
 	if f == nil {
-		p, _ := s.look(id)
-		f = p.fighter
+		f, _ = s.look(id)
 	}
 	if f == nil || !pos.Finite() {
 		return
 	}
 	if f.trail == nil {
-		f.trail = new(trail)
+		f.trail = &trail{start: now}
 	}
-	if s.epoch.IsZero() {
-		s.epoch = now
-	}
-	f.trail.add(mark{now.Sub(s.epoch), pos}, s.cfg.MaxRewind/(trailLen-2))
+	f.trail.add(mark{now.Sub(f.trail.start), pos}, s.cfg.MaxRewind/(trailLen-2))
 }
 
 // Teleported forgets where a character has been, so that nobody hits him there.
+// Call it when he changes interior or world, too.
 func (s *System) Teleported(id fray.ID) {
-	if f := s.fighters.Get(id); f != nil {
+	if f := s.kept(id); f != nil {
 		f.trail.clear()
 	}
 }
+
+func (t *trail) empty() bool { return t == nil || t.size == 0 }
 
 func (t *trail) clear() {
 	if t != nil {
@@ -66,11 +66,15 @@ func (t *trail) add(m mark, gap time.Duration) {
 	*t.back(0) = m
 }
 
-// rewound returns where p was at a time.
-func (s *System) rewound(p party, when time.Time) fray.Vec3 {
-	t, at := p.trail, when.Sub(s.epoch)
-	if t == nil || t.size == 0 || at >= t.back(0).at {
-		return p.Place.Pos
+// rewound returns where f was some time ago.
+func (f *fighter) rewound(now time.Time, ago time.Duration) fray.Vec3 {
+	t := f.trail
+	if t.empty() {
+		return f.Place.Pos
+	}
+	at := now.Sub(t.start) - ago
+	if at >= t.back(0).at {
+		return f.Place.Pos
 	}
 	for n := uint8(1); n < t.size; n++ {
 		if before, after := t.back(n), t.back(n-1); before.at <= at {
@@ -80,11 +84,11 @@ func (s *System) rewound(p party, when time.Time) fray.Vec3 {
 	return t.back(t.size - 1).pos
 }
 
-// nearest returns how close p has been to a point within the rewind.
-func (s *System) nearest(now time.Time, p party, to fray.Vec3, enough float32) float32 {
-	least := p.Place.Pos.Dist(to)
-	if t := p.trail; t != nil && least > enough {
-		since := now.Sub(s.epoch) - s.cfg.MaxRewind
+// nearest returns how close f's trail has come to a point within some time.
+func (f *fighter) nearest(now time.Time, within time.Duration, to fray.Vec3) float32 {
+	least := f.rewound(now, within).Dist(to)
+	if t := f.trail; !t.empty() {
+		since := now.Sub(t.start) - within
 		for n := uint8(0); n < t.size && t.back(n).at >= since; n++ {
 			least = min(least, t.back(n).pos.Dist(to))
 		}

@@ -22,7 +22,7 @@ type Status struct {
 
 // Status returns a character's standing.
 func (s *System) Status(id fray.ID) (Status, bool) {
-	if f := s.fighters.Get(id); f != nil {
+	if f := s.kept(id); f != nil {
 		return Status{Health: f.health, Armour: f.armour, Dead: f.dead, Invulnerable: f.invulnerable, Settled: f.settled}, true
 	}
 	if _, ok := s.host.Fighter(id); ok && !id.IsZero() {
@@ -81,7 +81,7 @@ func (s *System) SetInvulnerable(id fray.ID, on bool) error {
 
 // Revive starts a new life for someone dead or alive: full health, no armour,
 // no weapons, and nothing remembered of who hurt him. Call it when a respawn
-// is granted.
+// is granted, and have [Fighters] give him as Absent until his Life has risen.
 func (s *System) Revive(id fray.ID) error {
 	p, err := s.known(id)
 	if err != nil {
@@ -97,7 +97,7 @@ func (s *System) Revive(id fray.ID) error {
 // Kill ends a life by the host's order, with no killer and no weapon.
 func (s *System) Kill(now time.Time, id fray.ID) error {
 	p, err := s.unburied(id)
-	if err == nil {
+	if err = cmp.Or(err, s.events.CheckRoom()); err == nil {
 		s.bury(now, p, Death{Weapon: fray.NoWeapon, Credit: ByHost})
 	}
 	return err
@@ -105,30 +105,29 @@ func (s *System) Kill(now time.Time, id fray.ID) error {
 
 // unburied finds someone in the world whose death has not been raised, though he
 // may have taken his lethal hit.
-func (s *System) unburied(id fray.ID) (party, error) {
+func (s *System) unburied(id fray.ID) (*fighter, error) {
 	p, err := s.known(id)
 	switch {
 	case err != nil:
-		return party{}, err
+		return nil, err
 	case p.Absent:
-		return party{}, errNotInWorld()
+		return nil, errNotInWorld()
 	case p.dead:
-		return party{}, errDead()
+		return nil, errDead()
 	}
-	return p, s.events.CheckRoom()
+	return p, nil
 }
 
 // wound applies a checked hit, and queues its event.
 func (s *System) wound(now time.Time, victim, attacker *fighter, hit *Hit) {
 	hit.At = now
 	if !hit.Blocked {
-		victim.armour = max(victim.armour-hit.Armour, 0)
-		victim.health = max(victim.health-hit.Health, 0)
-		// Losses that add up to all of his health may miss it by a rounding error.
-		if hit.Health > 0 && victim.health < 1e-3 {
+		victim.armour -= clamp(hit.Armour, victim.armour)
+		if hit.Lethal = kills(hit.Health, victim.health); hit.Lethal {
 			victim.health = 0
+		} else {
+			victim.health -= hit.Health
 		}
-		hit.Lethal = victim.fallen()
 		victim.note(hit, attacker)
 	}
 	e := s.events.Extend()

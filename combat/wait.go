@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -15,7 +16,9 @@ const maxHeld = 128
 // heldReport is a report that waits for its shot, or behind one that does.
 type heldReport struct {
 	report Report
-	death  bool // a death report; only report.Weapon is set
+	death  bool     // a death report; of report, only Life and Weapon are set
+	by     *fighter // who held the attacker's ID when it came
+	miss   error    // why it had no cause when it was last judged
 	until  time.Time
 }
 
@@ -33,40 +36,59 @@ func (s *System) hold(f *fighter, h heldReport) error {
 	return nil
 }
 
-// retryWaiting settles every held report that has found its cause or run out of time.
-func (s *System) retryWaiting(now time.Time) {
+// retryWaiting settles the held reports that have found their cause or run out
+// of time: all of them, or only those that wait for a cause by author.
+func (s *System) retryWaiting(now time.Time, author *fighter) {
 	if len(s.waiting) == 0 {
 		return
 	}
 	s.waiting = slices.DeleteFunc(s.waiting, func(f *fighter) bool {
+		if author != nil && len(f.held) > 0 && f.held[0].by != author {
+			return false
+		}
 		for len(f.held) > 0 && s.settle(now, f, &f.held[0]) {
 			f.held = f.held[1:]
 		}
 		if len(f.held) == 0 {
-			f.settled = f.heard
+			f.held, f.settled = nil, f.heard
 		}
 		return len(f.held) == 0
 	})
 }
 
-// settle reports whether h is done with.
+// settle reports whether h is done with. It needs no room among the events, as
+// h was let in when there was some.
 func (s *System) settle(now time.Time, f *fighter, h *heldReport) bool {
 	if h.death {
-		if _, err := s.unburied(f.id); err == nil {
+		if v, err := s.unburied(f.id); err == nil && v.Life == h.report.Life {
 			s.die(now, f, h.report.Weapon)
 		}
 		return true
 	}
-	v, err := s.living(f.id)
-	if err == nil {
-		var causeless bool
-		if causeless, err = s.judge(now, v, &h.report); causeless && now.Before(h.until) {
-			return false
-		}
+	causeless, err := s.rejudge(now, f, h)
+	if causeless && now.Before(h.until) {
+		h.miss = err
+		return false
 	}
 	f.settled = max(f.settled, h.report.Seq)
 	if err != nil {
 		s.events.Push(Event{Kind: EventRefused, Report: h.report, Err: s.counted(err)})
 	}
 	return true
+}
+
+// rejudge is judge for a report whose parties may have changed while it waited.
+func (s *System) rejudge(now time.Time, f *fighter, h *heldReport) (causeless bool, err error) {
+	v, err := s.living(f.id)
+	switch {
+	case err != nil:
+		return false, err
+	case v.Life != h.report.Life:
+		return false, errStale()
+	case !h.report.Attacker.IsZero() && s.stillHere(h.by) == nil:
+		return false, cmp.Or(s.checkReport(v, &h.report), errAttackerGone())
+	case h.miss != nil && now.After(h.until):
+		return true, h.miss // a cause that came in time would have settled it
+	}
+	return s.judge(now, v, &h.report)
 }

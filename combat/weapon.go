@@ -38,7 +38,10 @@ func (c Class) usesAmmo() bool {
 }
 
 // ambient reports whether such damage can be nobody's doing.
-func (c Class) ambient() bool { return c == ClassExplosive || c == ClassFire || c == ClassEnvironment }
+func (c Class) ambient() bool { return c.spreads() || c == ClassEnvironment }
+
+// spreads reports whether a victim can feel such damage without knowing its weapon.
+func (c Class) spreads() bool { return c == ClassExplosive || c == ClassFire }
 
 func (c Class) hitType() fray.HitType {
 	return [...]fray.HitType{
@@ -159,6 +162,15 @@ func (c catalog) find(id fray.Weapon) (*Weapon, error) {
 		return w, nil
 	}
 	return nil, refuse.Because(ErrUnknownWeapon, "There is no weapon %d.", id)
+}
+
+// checkOptional refuses an ID that is neither in the catalog nor [fray.NoWeapon].
+func (c catalog) checkOptional(id fray.Weapon) error {
+	if id == fray.NoWeapon {
+		return nil
+	}
+	_, err := c.find(id)
+	return err
 }
 
 // Weapon returns an entry of the catalog.
