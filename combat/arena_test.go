@@ -67,13 +67,13 @@ func (a *arena) ok(err error) {
 	}
 }
 
-func (a *arena) refused(err error, want fray.Reason) *fray.Refusal {
+func (a *arena) refused(err error, want fray.Reason) fray.Refusal {
 	a.t.Helper()
 	r, ok := errors.AsType[*fray.Refusal](err)
 	if !ok || r.Reason != want || r.Sentence == "" {
 		a.t.Fatalf("got %#v, want a refusal for %q with a sentence", err, want)
 	}
-	return r
+	return *r
 }
 
 // errOf drops the blow of a check.

@@ -110,7 +110,7 @@ func (s *System) checkReport(v *fighter, r *Report) error {
 		return errSelf()
 	}
 	total := r.Health + r.Armour
-	if !(r.Health >= 0 && r.Armour >= 0 && total > 0 && total <= math.MaxFloat32) { //nolint:staticcheck // written so that NaN fails
+	if !(r.Health >= 0 && r.Armour >= 0 && total > 0 && total <= math.MaxFloat32) { // written so that NaN fails
 		return refuse.Because(ErrNoLoss, "A hit must be a finite loss (health %v, armour %v).", r.Health, r.Armour)
 	}
 	if err := s.checkLoss(total, s.weapons.get(r.Weapon)); err != nil {
