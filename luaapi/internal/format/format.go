@@ -34,7 +34,7 @@ func Parse(s string) (d Directive, rest string, err error) {
 		return d, "", errors.New("invalid option '%' to 'format'")
 	case '0' <= rest[0] && rest[0] <= '9':
 		return d, "", errors.New("invalid format (width or precision too long)")
-	case !strings.Contains("cdiouxXeEfgGaAqs", rest[:1]):
+	case strings.IndexByte("cdiouxXeEfgGaAqs", rest[0]) < 0:
 		return d, "", fmt.Errorf("invalid option '%%%s' to 'format'", rest[:1])
 	}
 	d.Verb = rest[0]

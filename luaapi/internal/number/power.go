@@ -98,7 +98,7 @@ func Pow(x, y float64) float64 {
 	return exp(power)
 }
 
-// wholePower is exact up to the last rounding, so a tie such as 10^23 falls the right way.
+// wholePower is the quick way for a small whole exponent.
 func wholePower(x float64, n int) float64 {
 	result := wide{hi: 1}
 	for square := (wide{hi: x}); n > 0; n >>= 1 {

@@ -2,6 +2,7 @@ package peek
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	lua "github.com/Shopify/go-lua"
@@ -58,5 +59,5 @@ func (t Table) Memo() any {
 // SetMemo stores memo behind go-lua's own list of the hash's keys, which go-lua drops when a key
 // is added. It passes over an entry that is no key, so [lua.State.Next] goes on working.
 func (t Table) SetMemo(keys []Value, memo any) {
-	*tableOrder.of(t.p) = append(keys[:len(keys):len(keys)], memo)
+	*tableOrder.of(t.p) = slices.Concat(keys, []Value{memo})
 }

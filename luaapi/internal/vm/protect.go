@@ -60,8 +60,8 @@ func (a *attempt) run(l *lua.State, n int) (ok bool) {
 			return true
 		}
 	}
-	if a.failure == nil {
-		a.failure = &failure{value: "C stack overflow"}
+	if a.failure == nil { // There was no room for the guard's frame.
+		a.failure = &failure{value: "C stack overflow", place: innermostPosition(l), traceback: traceback(l, 0, false)}
 	}
 	l.SetTop(base)
 	return false
