@@ -287,3 +287,35 @@ func TestOutputBudgetPacesEachLaneByItself(t *testing.T) {
 		t.Errorf("%d frames came and %d were withheld in %v, want 16 a second", frames, server.Stats().Withheld, took)
 	}
 }
+
+func TestUnacknowledgedDataIsWindowedAndResentEverMoreSlowly(t *testing.T) {
+	n := newNetwork(t, 1, link.ListenConfig{Limits: link.Limits{OutputRate: 16 << 20}})
+	_, server := n.rawConnect(clientAddr)
+	for range 4 {
+		check(t, server.Send(kindChat, make([]byte, wire.MaxMessage)))
+	}
+	const window = 63 // frames of 1,030 bytes in 64 KiB
+	want(t, "datagrams in the first flush", len(n.flush(server)), window)
+	n.run(9 * time.Second)
+	want(t, "rounds of resends", server.Stats().Resends/window, 12) // 300 + 375 + ... + 1,125 ms is 8.55 s
+}
+
+func TestListenerForgetsClientsThatHaveGone(t *testing.T) {
+	n := newNetwork(t, 1, link.ListenConfig{})
+	wave := func(first int) int {
+		for i := range 500 {
+			n.now = n.now.Add(2 * time.Millisecond)
+			n.answer(n.provenHello(hostAddr(first+i), n.randomKey()), 4)
+		}
+		n.run(11 * time.Second)
+		return heapInUse()
+	}
+	wave(0)
+	before := wave(500)
+	wave(1000)
+	wave(1500)
+	if grown := wave(2000) - before; grown > 32<<10 {
+		t.Errorf("the listener grew by %d bytes", grown)
+	}
+	runtime.KeepAlive(n)
+}

@@ -54,7 +54,7 @@ func TestBadKeyFileIsExplainedAndChangesNothing(t *testing.T) {
 		{fixtureSecret, "not a key file"},
 		{strings.Replace(good, "v1", "v2", 1), "another version"},
 		{good + "secret " + fixtureSecret, "one secret line"},
-		{good[:strings.Index(good, "secret ")], "one secret line"},
+		{strings.Replace(good, "secret ", "# ", 1), "one secret line"},
 		{good[:len(good)-3], `"secret" and 64`},
 		{strings.Replace(good, "public 8", "public z", 1), `"public" and 64`},
 		{strings.Replace(good, "7318", "7319", 1), "damaged"},

@@ -230,7 +230,9 @@ func (n *network) post(up bool, datagrams []link.Datagram) {
 
 // toServer hands the listener a copy of d, and returns its answers.
 func (n *network) toServer(d link.Datagram) (answers []link.Datagram, err error) {
-	conn, err := n.listener.Receive(n.now, copyOf(d), &n.batch)
+	d = copyOf(d)
+	defer clear(d.Data) // a transport reuses its buffers
+	conn, err := n.listener.Receive(n.now, d, &n.batch)
 	for _, answer := range n.batch.Datagrams() {
 		answers = append(answers, copyOf(answer))
 	}
@@ -257,7 +259,9 @@ func (n *network) deliver(d link.Datagram) error {
 }
 
 func (n *network) toClient(e *end, d link.Datagram) error {
-	err := e.Receive(n.now, link.Datagram{Addr: serverAddr, Data: bytes.Clone(d.Data)})
+	data := bytes.Clone(d.Data)
+	defer clear(data)
+	err := e.Receive(n.now, link.Datagram{Addr: serverAddr, Data: data})
 	e.collect()
 	return err
 }
