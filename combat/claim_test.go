@@ -167,3 +167,12 @@ func TestRequestCannotNameAnAttackerOrHisWeapon(t *testing.T) {
 		})
 	}
 }
+
+func TestAttackerWhoCannotFightReachesOnlyFromHisShot(t *testing.T) {
+	a := usual(t)
+	a.move(ann, 100)
+	a.fire(ann, combat.Pistol)
+	a.move(ann, 0)
+	a.who[ann].Restrained = true
+	a.refused(errOf(a.claim(combat.Pistol)), combat.ErrRestrained)
+}

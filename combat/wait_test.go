@@ -133,3 +133,11 @@ func TestBreakingOffADrainKeepsTheRest(t *testing.T) {
 	}
 	a.only(combat.EventDeath)
 }
+
+func TestSettledStopsShortOfAReportThatStillWaits(t *testing.T) {
+	a := usual(t)
+	a.ok(a.Report(a.now, combat.Report{Victim: bob, Seq: 1, Attacker: ann, Weapon: combat.Pistol, Health: 10}))
+	a.ok(a.Report(a.now, combat.Report{Victim: bob, Seq: 2, Attacker: cat, Weapon: combat.Pistol, Health: 10}))
+	a.fire(ann, combat.Pistol)
+	same(t, a.status(bob), combat.Status{Health: 90, Settled: 1})
+}
