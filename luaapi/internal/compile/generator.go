@@ -99,6 +99,10 @@ func (g *generator) describe(e expression) string {
 			return "local " + quote(e.name)
 		}
 		return "upvalue " + quote(e.name)
+	case literal:
+		if text, ok := e.value.(string); ok {
+			return "constant " + quote(text)
+		}
 	case *index:
 		key, ok := constantOf[string](e.key)
 		if !ok {
@@ -108,6 +112,14 @@ func (g *generator) describe(e expression) string {
 			return "global " + quote(key)
 		}
 		return "field " + quote(key)
+	}
+	return ""
+}
+
+// describeOperand is describe for an operand of arithmetic, where Lua does not name a constant.
+func (g *generator) describeOperand(e expression) string {
+	if name := g.describe(e); !strings.HasPrefix(name, "constant") {
+		return name
 	}
 	return ""
 }

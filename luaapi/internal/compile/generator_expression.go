@@ -138,7 +138,7 @@ func (g *generator) callHelper(h Helper, line int, arguments ...expression) {
 	late := h != Concatenate && len(arguments) == 2 && g.late(arguments[0])
 	for i, argument := range arguments {
 		g.push(argument)
-		names[i] = g.describe(argument)
+		names[i] = g.describeOperand(argument)
 	}
 	if late {
 		g.load(arguments[0].(reference).variable, base+1)
@@ -153,7 +153,7 @@ func (g *generator) binary(e *binary, target int) {
 		b, c := g.operands(e.left, e.right)
 		g.line = e.line
 		g.emit(op, target, b, c)
-		g.note(plainSite, g.describe(e.left), g.describe(e.right))
+		g.note(plainSite, g.describeOperand(e.left), g.describeOperand(e.right))
 		return
 	}
 	switch e.operator {

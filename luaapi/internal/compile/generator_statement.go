@@ -157,8 +157,14 @@ func (g *generator) assignOne(target, value expression, line int) {
 		}
 		g.assignVariable(target.variable, source)
 	case *index:
-		table := g.place(target.table)
+		var table place
+		if !g.late(target.table) {
+			table = g.place(target.table)
+		}
 		key, source := g.operands(target.key, value)
+		if g.late(target.table) {
+			table = g.place(target.table)
+		}
 		g.line = line
 		g.store(slot{table, key, plainKey(target.key), g.describe(target.table)}, source, mayBeNil(value))
 	}
@@ -217,8 +223,6 @@ func plainKey(key expression) bool {
 	case literal:
 		_, isNumber := key.value.(float64)
 		return !isNumber
-	case reference:
-		return key.counter && !key.assigned
 	case *binary:
 		length, ok := key.left.(*unary)
 		return key.operator == ".." || key.operator == "+" && ok && length.operator == "#"

@@ -203,7 +203,7 @@ func (p *parser) forLoop(opening token) action {
 	f := forLoop{variables: p.variables(), line: opening.line}
 	switch {
 	case len(f.variables) == 1 && p.accept("="):
-		f.numeric, f.variables[0].counter = true, true
+		f.numeric = true
 		first := p.expression()
 		p.expect(",")
 		f.values = []expression{first, p.expression(), literal{1.0}}

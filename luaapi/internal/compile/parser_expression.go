@@ -40,7 +40,11 @@ func (p *parser) tighterThan(limit int) (e expression) {
 	for length := 0; precedence[p.token.kind].left > limit; length++ {
 		p.checkChain(length)
 		operator := p.advance()
-		e = &binary{operator.kind, e, p.tighterThan(precedence[operator.kind].right), operator.line}
+		b := &binary{operator.kind, e, p.tighterThan(precedence[operator.kind].right), operator.line}
+		if _, ok := comparison[b.operator]; ok {
+			b.line = p.lastLine // Lua reports a comparison where it ends.
+		}
+		e = b
 	}
 	p.nesting--
 	return e

@@ -6,7 +6,6 @@ type variable struct {
 	owner    *function // nil for an upvalue of the chunk
 	captured bool      // an inner function uses it
 	assigned bool      // it is assigned after its declaration
-	counter  bool      // it counts a numeric for loop
 	register int       // set by the generator
 }
 

@@ -82,7 +82,7 @@ func BenchmarkRunaway(b *testing.B) {
 	sources := maps.Clone(runaways)
 	sources["recursion"] = `local function f() f() end f()`
 	sources["doubling"] = `local s = "x" while true do s = s .. s end`
-	sources["sparse keys"] = `local t = {} for i = 1000, 1e15, 1000 do t[i] = i end`
+	sources["sparse keys"] = `local t = {} for i = 1, 1e15 do t[i * 1000] = i end`
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -41,6 +41,12 @@ func (r *Runtime) openLibraries(l *lua.State) {
 		l.SetField(loaded, name)
 	}
 
+	subTable(lua.RegistryIndex, "_LOADED") // A host's own modules stay within reach of require.
+	for l.PushNil(); l.Next(-2); {
+		results(l, peek.At(l, -2), pop(l))
+		l.RawSet(loaded)
+	}
+
 	r.makeHelpers(l)
 	subTable(lua.RegistryIndex, "fray.noIndex") // Runtimes that follow each other on a state agree on it.
 	r.noIndex = pop(l)

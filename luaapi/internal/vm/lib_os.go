@@ -14,10 +14,9 @@ import (
 func (r *Runtime) osLibrary() library {
 	start := r.config.Now()
 	return library{
-		"clock":    func(l *lua.State) int { return results(l, r.config.Now().Sub(start).Seconds()) },
-		"date":     r.date,
-		"difftime": func(l *lua.State) int { return results(l, float64(CheckInteger(l, 1)-optInteger(l, 2, 0))) },
-		"time":     r.time,
+		"clock": func(l *lua.State) int { return results(l, r.config.Now().Sub(start).Seconds()) },
+		"date":  r.date,
+		"time":  r.time,
 	}
 }
 

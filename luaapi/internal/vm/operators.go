@@ -102,19 +102,30 @@ func (r *Runtime) join(l *lua.State, values []peek.Value, separator string) stri
 	return strings.Join(parts, separator)
 }
 
-// store does the assignment table[key] = value, unless it needs a metamethod or is an error.
+// maxChain bounds a chain of __index or __newindex tables.
+const maxChain = 100
+
+// store does the assignment table[key] = value, unless it calls a metamethod or is an error.
 func (r *Runtime) store(l *lua.State) int {
 	key := peek.At(l, 2)
-	table, ok := peek.AsTable(peek.At(l, 1))
-	if !ok || invalidKey(key) != "" {
-		return results(l, false)
+	for range maxChain {
+		table, ok := peek.AsTable(peek.At(l, 1))
+		if !ok || invalidKey(key) != "" {
+			break
+		}
+		if i, whole := wholeNumber(key); whole && 0 < i && i <= len(table.Array()) && table.Array()[i-1] != nil {
+			table.Array()[i-1] = peek.At(l, 3)
+			return results(l, true)
+		}
+		meta, ok := table.Meta()
+		if !ok || meta.Hash()["__newindex"] == nil || rawGet(table, key) != nil {
+			r.rawStore(l, table)
+			return results(l, true)
+		}
+		l.PushLightUserData(meta.Hash()["__newindex"])
+		l.Replace(1)
 	}
-	if meta, ok := table.Meta(); ok && meta.Hash()["__newindex"] != nil && rawGet(table, key) == nil {
-		r.identities.of(key)
-		return results(l, false)
-	}
-	r.rawStore(l, table)
-	return results(l, true)
+	return results(l, false)
 }
 
 func invalidKey(key peek.Value) string {
@@ -149,7 +160,6 @@ func (r *Runtime) rawStore(l *lua.State, table peek.Table) {
 
 // readIndex returns table.__index as if no metatable held noIndex.
 func (r *Runtime) readIndex(l *lua.State) int {
-	const maxChain = 100
 	for range maxChain {
 		object := peek.At(l, -1)
 		table, isTable := peek.AsTable(object)

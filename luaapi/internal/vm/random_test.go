@@ -48,7 +48,11 @@ func (w *writer) expression(depth int) string {
 }
 
 func (w *writer) expressionCase() string {
-	return "local a, b, c, t = -5, 3, '2.5', {4, x = -1.5} return " + w.expression(4) + ", " + w.expression(2)
+	source := w.expression(4) + ", " + w.expression(2)
+	if w.IntN(3) == 0 { // Errors must name the same line too.
+		source = strings.ReplaceAll(source, " ", "\n")
+	}
+	return "local a, b, c, t = -5, 3, '2.5', {4, x = -1.5} return " + source
 }
 
 func (w *writer) term() string {
@@ -88,7 +92,11 @@ func (w *writer) statement(depth int) string {
 }
 
 func (w *writer) programCase() string {
-	return `local a, b, c, i, t, out, pending = 1, 2, 3, 0, {4, x = 5}, {}, {} g = 6
+	constants := "" // Past the first 256, constants need other instructions.
+	for i := range 300 * (w.IntN(8) / 7) {
+		constants += fmt.Sprintf("%d.5,", i)
+	}
+	return "local _ = {" + constants + `} local a, b, c, i, t, out, pending = 1, 2, 3, 0, {4, x = 5}, {}, {} g = 6
 local function bump() return 0 end
 local function log(v) out[#out + 1] = v end
 local function later(f) pending[#pending + 1] = f end
@@ -141,7 +149,9 @@ func (w *writer) libraryCase() string {
 		return "return tonumber(" + luaString(strings.ReplaceAll(w.some(5, "0 1 9 1 0x . e E p f - + _ --"), "_", " ")) + w.pick(") ) ) ,16) ,2)")
 	case 1:
 		return w.fill(w.number, "return tostring($), ($) .. ''", "return math.fmod($, $), ($) % ($)", "return math.modf($)",
-			"return math.floor($), math.ceil($), math.sqrt($), math.deg($), math.rad($)", "return math.max($, $), math.frexp($)")
+			"return math.floor($), math.ceil($), math.sqrt($), math.deg($), math.rad($)", "return math.max($, $), math.frexp($)",
+			"return tostring(math."+w.pick("sin cos tan asin acos atan exp log log10 sinh cosh tanh")+"(($) % 20 - 1))",
+			"return tostring(math.atan2($, $))", "return tostring((($) % 9) ^ (($) % 7))")
 	case 2:
 		return fmt.Sprintf("return os.date('!%s', %d), os.time{year = %d, month = %d, day = %d, min = %d}",
 			w.some(4, "%a %A %b %B %c %C %d %D %e %F %g %G %h %H %I %j %m %M %p %r %R %S %T %u %U %V %w %W %x %X %y %Y %z %Ey %Od 1"),

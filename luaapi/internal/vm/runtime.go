@@ -71,7 +71,7 @@ type Runtime struct {
 }
 
 // New returns a runtime with a sandboxed standard library: no io, no binary chunks,
-// only traceback of debug, and only time, date, clock and difftime of os.
+// only traceback of debug, and only time, date and clock of os.
 func New(config Config) (*Runtime, error) { return Adopt(lua.NewState(), config) }
 
 // Adopt is like [New] on a state of the host's. It replaces the standard functions that go-lua gets
@@ -199,7 +199,10 @@ func (r *Runtime) enter(body func(l *lua.State)) error {
 	defer func() {
 		l.SetTop(top)
 		co.entries--
-		if r.depth--; r.closed {
+		if r.depth--; r.depth == 0 && r.budget.exhausted {
+			r.watch(l) // Else a host's own calls would run the hook at every instruction.
+		}
+		if r.closed {
 			r.Close()
 		}
 	}()

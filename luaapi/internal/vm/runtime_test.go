@@ -141,7 +141,7 @@ func TestGlobalIsLookedUpWhenDue(t *testing.T) {
 func TestSandboxHasNoWayOut(t *testing.T) {
 	s := newScript(t, vm.Config{})
 	s.run(`function keys(t) local all = {} for k in pairs(t) do all[#all + 1] = k end return table.concat(all, " ") end`)
-	s.expect(`print(io, string.dump, keys(os), keys(debug), keys(package))`, "nil\tnil\tclock date difftime time\ttraceback\tloaded path preload")
+	s.expect(`print(io, string.dump, keys(os), keys(debug), keys(package))`, "nil\tnil\tclock date time\ttraceback\tloaded path preload")
 	s.expect(`print(load("\27Lua", "=x"))`, "nil\tx:1: attempt to load a binary chunk")
 	s.expect(`print((loadfile("testdata/tables.lua")), (pcall(require, "testdata.tables")), (pcall(require, "io")))`, "nil\tfalse\tfalse")
 }
@@ -223,7 +223,7 @@ func TestAdoptKeepsTheHostsGlobals(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := script{r, t, out}
-	s.expect(`local n = -1 print(n % 5, ("a1"):match("%d"), type(io), type(os.getenv))`, "4\t1\ttable\tfunction")
+	s.expect(`local n = -1 print(n % 5, ("a1"):match("%d"), require("io") == io, type(os.getenv))`, "4\t1\ttrue\tfunction")
 	if e := s.failure(`while true do end`); !errors.Is(e, vm.ErrBudget) {
 		t.Errorf("got %v", e)
 	}

@@ -66,6 +66,12 @@ local total = 1
 local function bump() total = total + 10 return 3 end
 print(total + bump(), total % bump(), total .. bump(), total)
 
+local current = {}
+local before = current
+local function replace() current = {} return "stored" end
+current.x = replace()
+print(before.x, current.x)
+
 local function sandboxed()
   local _ENV = { shout = string.upper }
   word = shout("hi")

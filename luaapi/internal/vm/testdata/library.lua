@@ -29,7 +29,7 @@ comment ]=] print("after")
 print(os.date("!%c|%x|%X|%j|%U|%W|%V|%a %b %e|%I%p|%y|%Z|%%", 1700000000))
 local date = os.date("!*t", 951782400)
 print(date.year, date.month, date.day, date.hour, date.wday, date.yday, date.isdst)
-print(os.time { year = 2024, month = 14, day = -3 }, os.time(date), os.difftime(5, 3))
+print(os.time { year = 2024, month = 14, day = -3 }, os.time(date))
 
 print(load("return -7 % 3, ...")("argument"))
 print(load("return x", "=sandbox", "t", { x = "private" })())

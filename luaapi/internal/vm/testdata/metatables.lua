@@ -13,6 +13,10 @@ watched.new = 1
 watched.absent = nil
 print(table.concat(log, ","), next(watched))
 
+local front = setmetatable({}, { __newindex = watched })
+front.new = nil
+print(watched.new, #log)
+
 -- A metatable shows only what the script put in it.
 local names = {}
 for name in pairs(meta) do names[#names + 1] = name end
