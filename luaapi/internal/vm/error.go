@@ -52,7 +52,8 @@ func (r *Runtime) report(l *lua.State, f *failure) *Error {
 	}
 	e := &Error{Message: text, Traceback: f.traceback, cause: f.fatal}
 	parts := placed.FindStringSubmatch(text)
-	if parts == nil || strings.Contains(parts[1], "\n") {
+	// Text such as "at 10:30: late" only looks like a place.
+	if parts == nil || !strings.Contains(f.traceback, "\n\t"+parts[1]+":") {
 		parts = placed.FindStringSubmatch(f.place + text)
 	}
 	if parts != nil {

@@ -41,8 +41,10 @@ func TestErrorsCarryFileLineAndTraceback(t *testing.T) {
 		t.Errorf("got %s\nwant %s", e.Traceback, want)
 	}
 	for source, want := range map[string]string{
-		"\nerror('bare', 0)": "mode.lua:2: bare",
-		"error({})":          "mode.lua:1: (error object is a table value)",
+		"\nerror('bare', 0)":                         "mode.lua:2: bare",
+		"error('at 10:30: late', 0)":                 "mode.lua:1: at 10:30: late",
+		"local function f() error('up', 2) end\nf()": "mode.lua:2: up",
+		"error({})": "mode.lua:1: (error object is a table value)",
 		"error(setmetatable({}, {__tostring = function() return 'mine' end}))": "mode.lua:1: mine",
 		"error(setmetatable({}, {__tostring = error}))":                        "mode.lua:1: (error object is a table value)",
 		"\n\nx = = 1":   "mode.lua:3: unexpected symbol near '='",

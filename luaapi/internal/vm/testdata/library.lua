@@ -31,6 +31,10 @@ local date = os.date("!*t", 951782400)
 print(date.year, date.month, date.day, date.hour, date.wday, date.yday, date.isdst)
 print(os.time { year = 2024, month = 14, day = -3 }, os.time(date))
 
+print(collectgarbage(), collectgarbage("count") > 0, collectgarbage("isrunning"), (pcall(collectgarbage, "nonsense")))
+print(rawequal("a", "a"), rawequal({}, {}), rawlen({ 1, 2 }), rawlen("abc"), rawget({ 5 }, 1), rawset({}, "k", 1).k)
+print((pcall(rawlen, 1)), (pcall(type)), (pcall(coroutine.create, 1)), select(2, pcall(rawset, {}, nil, 1)))
+
 print(load("return -7 % 3, ...")("argument"))
 print(load("return x", "=sandbox", "t", { x = "private" })())
 local pieces = { "return ", "1 ", "+ 2" }
