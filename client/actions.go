@@ -1,0 +1,155 @@
+package client
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/wire/link"
+)
+
+// Limits on what waits in a client.
+const (
+	maxOutgoing  = 256 // unreliable messages, for the next step
+	maxUnsettled = 256 // reports, for the server's answer
+)
+
+// Move sets the player's pose, which the next frames carry. While he is dead,
+// knocked out, carried or frozen his position stays as it is.
+//
+// Like the other calls for what a player does, it only fails for a value that
+// cannot be sent or a connection that is not up. What the server refuses comes
+// back as a *[wire.Refused], or as a *[wire.Teleport] that corrects him.
+func (c *Client) Move(pose wire.Pose) error {
+	c.frame = wire.Frame{Pose: pose}
+	if _, err := c.encode(&c.frame); err != nil {
+		return err
+	}
+	s := &c.self
+	if s.ready = s.Spawned; !s.Alive() || s.Down() {
+		return nil
+	}
+	if !s.Frozen {
+		s.Place.Pos = pose.Pos
+	}
+	s.Place.Heading, s.Weapon = fray.NormalHeading(pose.Heading), pose.Weapon
+	s.Extra = s.extra[:copy(s.extra[:], pose.Extra)]
+	return nil
+}
+
+// Shoot uses a weapon, aimed at a point: a shot, a blow or a throw. Every use
+// needs it, whether it hits or not.
+func (c *Client) Shoot(weapon fray.Weapon, aim fray.Vec3) error {
+	return c.Send(&wire.Shoot{Life: c.self.Life, Weapon: weapon, Aim: aim})
+}
+
+// Claim says that a use of a weapon hit a character, where View shows him now.
+func (c *Client) Claim(victim fray.ID, weapon fray.Weapon, part fray.BodyPart) error {
+	return c.Send(c.claim(wire.Claim{Victim: victim, Weapon: weapon, Part: part}))
+}
+
+// ClaimStealth says that the player is killing a character by stealth.
+func (c *Client) ClaimStealth(victim fray.ID, weapon fray.Weapon) error {
+	return c.Send(c.claim(wire.Claim{Victim: victim, Weapon: weapon, Stealth: true}))
+}
+
+func (c *Client) claim(m wire.Claim) *wire.Claim {
+	m.Life, m.Seen = c.self.Life, c.viewTime()
+	if o := c.view.find(m.Victim); o != nil {
+		m.VictimLife = o.Life
+	}
+	return &m
+}
+
+// Damage is a hit on the player.
+type Damage struct {
+	// Attacker is nobody for a fall, drowning, or an ownerless or
+	// self-inflicted fire, blast or collision.
+	Attacker fray.ID
+	Weapon   fray.Weapon
+	Part     fray.BodyPart
+	Amount   float32 // armour takes it first
+}
+
+// Report says that the player was hit. Where the server takes reports, it
+// comes off his armour and health at once, and the game calls Die when none is
+// left. Elsewhere only damage with no attacker counts, and the server works it out.
+func (c *Client) Report(d Damage) error {
+	s := &c.self
+	armour := min(max(d.Amount, 0), s.Armour)
+	r := wire.DamageReport{
+		Life: s.Life, Seq: s.reports + 1, Attacker: d.Attacker, Weapon: d.Weapon, Part: d.Part,
+		Health: d.Amount - armour, Armour: armour,
+	}
+	if err := c.Send(&r); err != nil {
+		return err
+	}
+	s.reports++
+	if c.Reported() && s.Alive() && d.Amount > 0 && len(s.unsettled) < maxUnsettled {
+		s.unsettled = append(s.unsettled, r)
+		s.settle()
+	}
+	return nil
+}
+
+// Die says that the player has died, to a server that takes reports. He is dead
+// when the server says so.
+func (c *Client) Die() error {
+	return c.Send(&wire.DeathReport{Life: c.self.Life, Pose: c.self.pose()})
+}
+
+// Say sends a line of chat, or a command if it starts with a slash.
+func (c *Client) Say(text string) error { return c.Send(&wire.Say{Text: text}) }
+
+// Grab asks to pick up a body.
+func (c *Client) Grab(body fray.ID) error { return c.Send(&wire.Grab{Life: c.self.Life, Body: body}) }
+
+// FailGrab says that the game could not play the grab, so the body stays where it lay.
+func (c *Client) FailGrab() error { return c.Send(&wire.PutDown{Life: c.self.Life, Failed: true}) }
+
+// PutDown puts down the body that the player carries. If the game knows where
+// it comes to rest, rest has the position and heading; otherwise it is nil.
+func (c *Client) PutDown(rest *fray.Place) error {
+	m := &wire.PutDown{Life: c.self.Life}
+	if rest != nil {
+		m.Placed, m.Pos, m.Heading = true, rest.Pos, rest.Heading
+	}
+	return c.Send(m)
+}
+
+// Send sends a message as it is: a *[wire.Custom] of the host's own or, in a
+// test, whatever a cheat might send.
+func (c *Client) Send(m wire.Message) error {
+	if !c.Joined() && c.Err() == nil {
+		return ErrNotJoined
+	}
+	c.acted = true // a fresh frame goes with it
+	return c.enqueue(m)
+}
+
+func (c *Client) enqueue(m wire.Message) error {
+	body, err := c.encode(m)
+	switch {
+	case err != nil:
+		return err
+	case wire.Reliable(m):
+		return c.conn.Send(m.Kind(), body)
+	case len(body) > link.MaxUnreliable:
+		return fmt.Errorf("client: an unreliable message of %d bytes: %w", len(body), link.ErrTooLarge)
+	case len(c.outgoing) == maxOutgoing:
+		return errors.New("client: too many unreliable messages in one step")
+	}
+	c.outgoing = append(c.outgoing, link.Message{Kind: m.Kind(), Body: bytes.Clone(body)})
+	return nil
+}
+
+// encode returns the body of m, valid until the next call, if the connection is up.
+func (c *Client) encode(m wire.Message) ([]byte, error) {
+	err := c.Err()
+	if err == nil {
+		c.buf, err = wire.Append(c.buf[:0], m)
+	}
+	return c.buf, err
+}

@@ -1,0 +1,264 @@
+// Package client is Fray's Go client, for games, bots and tests.
+//
+// A client has no goroutine of its own. The game loop calls [Client.Step], reads
+// [Client.Events] and [Client.View], and says what the player does. The client
+// asks to spawn, keeps the server's clock, sends frames and obeys corrections.
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/netip"
+	"time"
+
+	"github.com/fray/fray/internal/queue"
+	"github.com/fray/fray/internal/udp"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/wire/link"
+)
+
+const (
+	maxEvents       = 16_384
+	maxReceives     = 4096 // datagrams in a step
+	requestInterval = 200 * time.Millisecond
+)
+
+// ErrNotJoined is returned by a call that needs the server to have admitted the player.
+var ErrNotJoined = errors.New("client: not joined yet")
+
+// Config holds a client's settings. Only Name is needed.
+type Config struct {
+	Name string
+	// Credential is for the server's login. It is only sent with a Pin, or
+	// with TrustAnyServer.
+	Credential []byte
+	// Pin is the key that the server must have.
+	Pin link.PublicKey
+	// TrustAnyServer sends Credential without a Pin, and so to whoever sits
+	// between the client and the server.
+	TrustAnyServer bool
+
+	// NoCarry declares that the game cannot play a carry.
+	NoCarry bool
+	// WaitForMove holds back the first frame of each life until Move is
+	// called, which gives a game time to load its surroundings.
+	WaitForMove bool
+
+	// Limits bounds the connection: its timeout, and its budgets.
+	Limits link.Limits
+	// Rand is the source of keys. Default crypto/rand; anything predictable is
+	// for tests only.
+	Rand io.Reader
+}
+
+// Client is one player's connection. It is not safe for concurrent use.
+type Client struct {
+	cfg       Config
+	transport link.Transport
+	socket    io.Closer // set if Dial opened the transport
+	conn      *link.Conn
+	batch     link.Batch
+	buf       []byte
+	outgoing  []link.Message // unreliable, for the next step
+	now       time.Time
+
+	hello  *wire.ServerHello // nil until joined
+	clock  clock
+	self   self
+	view   view
+	events queue.Queue[wire.Message]
+
+	frame     wire.Frame
+	snapshot  wire.Snapshot
+	snapshots uint64
+	nextSend  time.Time // of a frame or a request
+	acted     bool      // since the last step
+}
+
+// New starts to connect over a transport to the server at addr, and returns at
+// once. Step does the rest. The caller closes the transport.
+func New(now time.Time, t link.Transport, addr netip.AddrPort, cfg Config) (*Client, error) {
+	if t == nil {
+		return nil, errors.New("client: the transport is nil")
+	}
+	if len(cfg.Credential) > 0 && cfg.Pin.IsZero() && !cfg.TrustAnyServer {
+		return nil, errors.New("client: Config.Credential needs Config.Pin, or Config.TrustAnyServer")
+	}
+	conn, err := link.Dial(now, addr, link.DialConfig{Pin: cfg.Pin, Rand: cfg.Rand, Limits: cfg.Limits})
+	if err != nil {
+		return nil, fmt.Errorf("client: %w", err)
+	}
+	c := &Client{cfg: cfg, transport: t, conn: conn, now: now}
+	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential}
+	if !cfg.NoCarry {
+		hello.Capabilities = wire.CanCarry
+	}
+	if err := c.enqueue(hello); err != nil {
+		return nil, fmt.Errorf("client: Config.Name or Config.Credential: %w", err)
+	}
+	return c, nil
+}
+
+// Dial connects over UDP to an address such as "localhost:7777", and returns
+// once the player has joined. If the server refuses him, the error is a
+// *[wire.Disconnect].
+func Dial(ctx context.Context, addr string, cfg Config) (*Client, error) {
+	socket, server, err := udp.Dial(ctx, addr)
+	if err != nil {
+		return nil, err
+	}
+	c, err := New(time.Now(), socket, server, cfg)
+	if err != nil {
+		return nil, errors.Join(err, socket.Close())
+	}
+	c.socket = socket
+	poll := time.NewTicker(10 * time.Millisecond)
+	defer poll.Stop()
+	for {
+		if err = c.Step(time.Now()); err == nil && c.Joined() {
+			return c, nil
+		}
+		if err == nil {
+			select {
+			case <-poll.C:
+				continue
+			case <-ctx.Done():
+				err = ctx.Err()
+			}
+		}
+		_ = c.Close() // err says more
+		return nil, fmt.Errorf("client: joining %s: %w", addr, err)
+	}
+}
+
+// Step takes what has arrived and sends what is due. It never blocks. Call it
+// once a frame, and at least as often as the server ticks.
+//
+// Once the connection has ended it returns a *[wire.Disconnect] with the reason.
+func (c *Client) Step(now time.Time) error {
+	c.now = now
+	for received := 0; received < maxReceives; {
+		datagrams, err := c.transport.Receive()
+		if err != nil {
+			return c.broken(err)
+		}
+		if len(datagrams) == 0 {
+			break
+		}
+		received += len(datagrams)
+		for _, d := range datagrams {
+			if c.conn.Receive(now, d) != nil {
+				continue // lost, as far as anyone can tell
+			}
+			for _, m := range c.conn.Messages() {
+				c.handle(m)
+			}
+		}
+	}
+	c.followCarrier()
+	return c.flush()
+}
+
+func (c *Client) flush() error {
+	if m := c.routine(); m != nil {
+		var err error
+		if c.buf, err = wire.Append(c.buf[:0], m); err != nil {
+			return err
+		}
+		c.outgoing = append(c.outgoing, link.Message{Kind: m.Kind(), Body: c.buf})
+	}
+	err := c.conn.Flush(c.now, &c.batch, c.outgoing...)
+	c.outgoing, c.acted = c.outgoing[:0], false
+	if c.batch.Len() > 0 {
+		if err := c.transport.Send(c.batch.Datagrams()); err != nil {
+			return c.broken(err)
+		}
+		c.batch.Reset()
+	}
+	if err != nil {
+		return err
+	}
+	return c.conn.Err()
+}
+
+// broken prefers the server's reason to the closing of the transport that followed it.
+func (c *Client) broken(err error) error {
+	c.batch.Reset()
+	if reason := c.conn.Err(); reason != nil {
+		return reason
+	}
+	return fmt.Errorf("client: %w", err)
+}
+
+// routine returns the request or frame that is due, or nil.
+func (c *Client) routine() wire.Message {
+	if !c.Joined() {
+		return nil
+	}
+	s := &c.self
+	due := !c.now.Before(c.nextSend)
+	switch {
+	case !s.Spawned && due:
+		c.nextSend = c.now.Add(requestInterval)
+		return &wire.RequestSpawn{Life: s.Life}
+	case s.Spawned && s.ready && !s.Dead && s.CarriedBy.IsZero() && (due || c.acted):
+		// A little under the tick, so that a loop at the tick rate skips none.
+		c.nextSend = c.now.Add(c.TickInterval() * 3 / 4)
+		c.frame = wire.Frame{Warp: s.warp, Pace: s.paceSerial, Pose: s.pose()}
+		return &c.frame
+	}
+	return nil
+}
+
+// Close leaves the server at once, and closes the socket if Dial opened it.
+// Stepping on for a moment makes sure that the server hears of it.
+func (c *Client) Close() error {
+	c.conn.Close(c.now, wire.Disconnect{Code: wire.CodeQuit})
+	_ = c.flush() // the error is the quit itself
+	if c.socket != nil {
+		return c.socket.Close()
+	}
+	return nil
+}
+
+// Joined reports whether the server has admitted the player.
+func (c *Client) Joined() bool { return c.hello != nil }
+
+// Err returns nil until the connection ends, and then a *[wire.Disconnect].
+func (c *Client) Err() error { return c.conn.Err() }
+
+// Reported reports whether this server takes damage from the victim, through
+// [Client.Report], rather than from the attacker, through [Client.Claim].
+func (c *Client) Reported() bool { return c.Joined() && c.hello.Reported }
+
+// TickInterval returns the time between the server's ticks, or 0 before joining.
+func (c *Client) TickInterval() time.Duration {
+	if !c.Joined() {
+		return 0
+	}
+	return time.Second / time.Duration(max(c.hello.TickRate, 1))
+}
+
+// ServerKey returns the key that the server has proved to have, to pin next time.
+func (c *Client) ServerKey() link.PublicKey { return c.conn.ServerKey() }
+
+// Events drains the messages that the server has sent, in order, such as
+// *[wire.Death] and *[wire.Chat]. The client's state already reflects them.
+// Snapshots, keepalives and repeated grants are left out. Of more than 16,384
+// that wait, the oldest are dropped.
+func (c *Client) Events() iter.Seq[wire.Message] { return c.events.Drain }
+
+// Stats describes a client's connection.
+type Stats struct {
+	link.Stats
+	RTT       time.Duration
+	Snapshots uint64 // received
+}
+
+// Stats returns the connection's figures.
+func (c *Client) Stats() Stats {
+	return Stats{Stats: c.conn.Stats(), RTT: c.conn.RTT(), Snapshots: c.snapshots}
+}

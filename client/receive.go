@@ -1,0 +1,94 @@
+package client
+
+import (
+	"bytes"
+
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/wire/link"
+)
+
+// handle applies a message and queues it as an event. What this version does
+// not know, or cannot decode, it skips.
+func (c *Client) handle(m link.Message) {
+	if m.Kind == wire.KindSnapshot {
+		if c.Joined() && wire.Decode(m.Body, &c.snapshot) == nil {
+			c.snapshots++
+			c.clock.hear(c.now, c.snapshot.Time)
+			c.view.see(&c.snapshot)
+		}
+		return
+	}
+	msg := wire.New(m.Kind)
+	if msg == nil || m.Stale || wire.Decode(m.Body, msg) != nil || (m.Kind == wire.KindServerHello) == c.Joined() {
+		return
+	}
+	if custom, ok := msg.(*wire.Custom); ok {
+		custom.Data, custom.Unreliable = bytes.Clone(custom.Data), !m.Reliable
+	}
+	if !c.apply(msg) {
+		return
+	}
+	if c.events.Len() == maxEvents {
+		c.events.Pop()
+	}
+	c.events.Push(msg)
+}
+
+// apply brings the client's state up to date, and reports whether msg is an event.
+func (c *Client) apply(msg wire.Message) bool {
+	s := &c.self
+	switch m := msg.(type) {
+	case *wire.ServerHello:
+		c.hello, s.ID, s.Name = new(*m), m.Player, m.Name
+		c.clock.hear(c.now, m.Time)
+	case *wire.ServerKeepalive:
+		c.clock.hear(c.now, m.Time)
+		return false
+	case *wire.SpawnPlayer:
+		return !s.Spawned && c.spawn(m)
+	case *wire.RespawnPlayer:
+		clear(s.ammo)
+		c.spawn((*wire.SpawnPlayer)(m))
+	case *wire.Recall:
+		clear(s.ammo)
+		s.Spawned, s.Life, s.unsettled, c.nextSend = false, m.Life, nil, c.now
+	case *wire.Teleport:
+		s.teleport(m.Warp, m.Place)
+	case *wire.Pace:
+		s.paceSerial, s.SpeedLimit = m.Serial, m.Speed
+	case *wire.Vitals:
+		s.vitals = *m
+		s.settle()
+	case *wire.Item:
+		s.setItem(m)
+	case *wire.Status:
+		c.setStatus(m)
+	case *wire.Appear:
+		c.view.appear(m)
+	case *wire.Vanish:
+		c.view.vanish(m.ID)
+	case *wire.PlayerSpawned:
+		c.view.respawn(m)
+	case *wire.State:
+		setState(c.stateOf(m.Of), m.Key, m.Value)
+	case *wire.Baseline:
+		c.view.baseline = *m
+	}
+	return true
+}
+
+func (c *Client) spawn(grant *wire.SpawnPlayer) bool {
+	news := c.self.grant(grant, !c.cfg.WaitForMove)
+	if news {
+		c.nextSend = c.now
+	}
+	return news
+}
+
+func (c *Client) setStatus(m *wire.Status) {
+	if m.ID == c.self.ID {
+		c.self.Status = *m
+	} else if o := c.view.find(m.ID); o != nil {
+		o.Status = *m
+	}
+}

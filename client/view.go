@@ -1,0 +1,163 @@
+package client
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/wire"
+)
+
+// maxInView bounds what a server can make a client remember.
+const maxInView = 65_536
+
+// Character is a player, an NPC or a corpse as a client sees it.
+type Character struct {
+	// Status holds the ID, the team, and whether the character is dead,
+	// knocked out, carrying or carried.
+	wire.Status
+	Kind   fray.Kind
+	Name   string
+	Owner  fray.ID // whose corpse it is
+	Life   fray.Life
+	Look   fray.Look
+	Place  fray.Place
+	Weapon fray.Weapon
+	Extra  []byte // the host's own; valid until the next step
+}
+
+// view holds the characters in view, and the state of the world.
+type view struct {
+	bySlot   []*other // sorted
+	state    map[string]string
+	baseline wire.Baseline
+}
+
+type other struct {
+	Character
+	state map[string]string
+	extra [fray.MaxExtra]byte
+	track track
+}
+
+// View yields the characters in view, in the order of their slots. They are
+// where they were a moment ago, interpolated between snapshots.
+func (c *Client) View() iter.Seq[Character] {
+	return func(yield func(Character) bool) {
+		at := c.viewTime()
+		for _, o := range c.view.bySlot {
+			if !yield(o.at(at)) {
+				return
+			}
+		}
+	}
+}
+
+// Character returns one character in view, as View would.
+func (c *Client) Character(id fray.ID) (Character, bool) {
+	if o := c.view.find(id); o != nil {
+		return o.at(c.viewTime()), true
+	}
+	return Character{}, false
+}
+
+// State returns a copy of the state of the player, of a character in view or,
+// for nobody, of the world.
+func (c *Client) State(of fray.ID) map[string]string {
+	if state := c.stateOf(of); state != nil {
+		return maps.Clone(*state)
+	}
+	return nil
+}
+
+// Baseline returns the time of day and the weather.
+func (c *Client) Baseline() wire.Baseline { return c.view.baseline }
+
+func (c *Client) stateOf(id fray.ID) *map[string]string {
+	switch o := c.view.find(id); {
+	case id.IsZero():
+		return &c.view.state
+	case id == c.self.ID:
+		return &c.self.state
+	case o != nil:
+		return &o.state
+	}
+	return nil
+}
+
+func setState(state *map[string]string, key, value string) {
+	const maxKeys = 1024 // far above what a server sets
+	switch {
+	case state == nil:
+	case value == "":
+		delete(*state, key)
+	case *state == nil:
+		*state = map[string]string{key: value}
+	case len(*state) < maxKeys:
+		(*state)[key] = value
+	}
+}
+
+func (o *other) at(when time.Duration) Character {
+	c := o.Character
+	c.Place.Pos, c.Place.Heading = o.track.at(when)
+	return c
+}
+
+func (v *view) index(slot uint32) (int, bool) {
+	return slices.BinarySearchFunc(v.bySlot, slot, func(o *other, slot uint32) int { return cmp.Compare(o.ID.Slot, slot) })
+}
+
+func (v *view) find(id fray.ID) *other {
+	if i, ok := v.index(id.Slot); ok && v.bySlot[i].ID == id {
+		return v.bySlot[i]
+	}
+	return nil
+}
+
+func (v *view) appear(m *wire.Appear) {
+	o := &other{Character: Character{
+		Status: m.Status, Kind: m.Sort, Name: m.Name, Owner: m.Owner, Life: m.Life, Look: m.Look, Place: m.Place,
+	}}
+	o.track.add(sample{m.Time, m.Place.Pos, m.Place.Heading}, m.Jumps)
+	for _, e := range m.State {
+		setState(&o.state, e.Key, e.Value)
+	}
+	if i, taken := v.index(o.ID.Slot); taken {
+		v.bySlot[i] = o
+	} else if len(v.bySlot) < maxInView {
+		v.bySlot = slices.Insert(v.bySlot, i, o)
+	}
+}
+
+func (v *view) vanish(id fray.ID) {
+	if i, ok := v.index(id.Slot); ok && v.bySlot[i].ID == id {
+		v.bySlot = slices.Delete(v.bySlot, i, i+1)
+	}
+}
+
+func (v *view) respawn(m *wire.PlayerSpawned) {
+	if o := v.find(m.ID); o != nil {
+		o.Life, o.Look, o.Place, o.Dead = m.Life, m.Look, m.Place, false
+		o.track.add(sample{m.Time, m.Place.Pos, m.Place.Heading}, m.Jumps)
+	}
+}
+
+// see takes a snapshot. For each character the newest pose wins.
+func (v *view) see(m *wire.Snapshot) {
+	for s := range m.Sightings.All() {
+		i, ok := v.index(s.Slot)
+		if !ok {
+			continue // it has yet to appear
+		}
+		if o := v.bySlot[i]; o.track.add(sample{m.Time, s.Pose.Pos, s.Pose.Heading}, s.Jumps) {
+			o.Weapon, o.Extra = s.Pose.Weapon, nil
+			if len(s.Pose.Extra) > 0 {
+				o.Extra = o.extra[:copy(o.extra[:], s.Pose.Extra)]
+			}
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package fraytest
+
+import (
+	"slices"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/client"
+	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/wire"
+)
+
+// Client is a real client that the harness steps, and the network under it.
+type Client struct {
+	*client.Client
+	*Endpoint
+	// OnEvent, if set, is called with each of the client's events. The harness
+	// drains them, so Events has none.
+	OnEvent func(wire.Message)
+
+	received []wire.Message
+	stopped  bool
+	endedFor int // ticks
+}
+
+// Dial starts a client, and lets no time pass. The harness sets cfg.Rand.
+func (h *Harness) Dial(cfg client.Config) *Client {
+	h.t.Helper()
+	end := h.NewEndpoint()
+	cfg.Rand = h.randomness()
+	inner, err := client.New(h.now, end.Transport(), h.Addr(), cfg)
+	if err != nil {
+		h.t.Fatalf("fraytest: %v", err)
+	}
+	c := &Client{Client: inner, Endpoint: end}
+	h.clients = append(h.clients, c)
+	return c
+}
+
+// Join dials with a name, and runs until the player has joined. It fails the
+// test if he is refused.
+func (h *Harness) Join(name string) *Client {
+	h.t.Helper()
+	c := h.Dial(client.Config{Name: name})
+	h.RunUntil(name+" has joined", func() bool { return c.Joined() || c.Err() != nil })
+	if !c.Joined() {
+		h.t.Fatalf("fraytest: %s could not join: %v", name, c.Err())
+	}
+	return c
+}
+
+// Spawn joins a player and spawns him at a position, in place of the game's own
+// way of spawning. It runs until he is alive.
+func (h *Harness) Spawn(name string, pos fray.Vec3) *Client {
+	h.t.Helper()
+	c := h.Join(name)
+	if err := h.World.Spawns.Spawn(c.ID(), spawn.Order{At: &spawn.Point{Pos: pos}}); err != nil {
+		h.t.Fatalf("fraytest: spawning %s: %v", name, err)
+	}
+	h.WaitAlive(c)
+	return c
+}
+
+// WaitAlive runs until each client is alive, both to itself and to the server.
+func (h *Harness) WaitAlive(clients ...*Client) {
+	h.t.Helper()
+	for _, c := range clients {
+		h.RunUntil("client "+c.Self().Name+" is alive", func() bool {
+			me, ok := h.World.Character(c.ID())
+			return ok && me.Phase == spawn.Alive && c.Self().Alive() && c.Self().Life == me.Life
+		})
+	}
+}
+
+// ID returns the player's ID, or nobody before he has joined.
+func (c *Client) ID() fray.ID { return c.Self().ID }
+
+// MoveTo sets the player's position and keeps the rest of his pose.
+func (c *Client) MoveTo(pos fray.Vec3) error {
+	me := c.Self()
+	return c.Move(wire.Pose{Pos: pos, Heading: me.Place.Heading, Weapon: me.Weapon, Extra: me.Extra})
+}
+
+// Vanish stops the client without a word, like a crash.
+func (c *Client) Vanish() { c.stopped = true }
+
+// Received returns the events of type M that a client has had, in order. With M
+// as [wire.Message] it returns them all.
+func Received[M wire.Message](c *Client) []M { return only[M](c.received) }
+
+func only[T, From any](list []From) []T {
+	var found []T
+	for _, v := range list {
+		if v, ok := any(v).(T); ok {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+func (h *Harness) stepClients() {
+	// OnEvent may dial, so the list is read afresh each time.
+	for i := 0; i < len(h.clients); i++ { //nolint:intrange // see above
+		if c := h.clients[i]; !c.stopped {
+			h.stepClient(c)
+		}
+	}
+	h.clients = slices.DeleteFunc(h.clients, func(c *Client) bool {
+		if c.stopped {
+			c.Unplug()
+		}
+		return c.stopped
+	})
+}
+
+func (h *Harness) stepClient(c *Client) {
+	// One that has ended is stepped on for a while, to say its goodbyes.
+	const lingerTicks = 1000
+	if c.Step(h.now) != nil {
+		c.endedFor++
+		c.stopped = c.endedFor > lingerTicks
+	}
+	for m := range c.Events() {
+		if !h.cfg.NoRecord {
+			c.received = append(c.received, m)
+		}
+		if c.OnEvent != nil {
+			c.OnEvent(m)
+		}
+	}
+}

@@ -1,0 +1,147 @@
+// Package fraytest is to a Fray server what httptest is to net/http. It runs
+// the real server and real clients on a virtual clock and an in-memory network
+// that can be as bad as a test likes.
+//
+// Nothing happens between calls: the test acts, through the world or a client,
+// and then lets time pass. A run depends only on its seed, which a failure
+// prints; FRAY_SEED in the environment replaces it.
+package fraytest
+
+import (
+	"cmp"
+	"encoding/binary"
+	"log/slog"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/fray/fray/server"
+	"github.com/fray/fray/world"
+)
+
+// T is the part of [testing.TB] that a harness needs. A program that wants a
+// simulation outside a test can supply its own; its Fatalf must not return.
+type T interface {
+	Helper()
+	Logf(format string, args ...any)
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+	Failed() bool
+	Cleanup(func())
+}
+
+// Config holds a harness's settings. The zero value works.
+type Config struct {
+	// Server is the server's config. The harness sets its Rand and its Go.
+	Server server.Config
+	// Seed decides the network's faults and the keys. Default 1.
+	Seed uint64
+	// Network is what each client's connection starts with. Default: perfect.
+	Network Network
+	// Patience is the virtual time that RunUntil, Join and Spawn wait before
+	// they fail the test. Default 1 minute.
+	Patience time.Duration
+	// AllowErrors lets the test go on when game code panics or a script fails.
+	AllowErrors bool
+	// NoRecord keeps no events and no messages, for a run that is long.
+	NoRecord bool
+}
+
+// Harness is a server with its clients. One goroutine uses it.
+type Harness struct {
+	World  *world.World
+	Server *server.Server
+
+	t       T
+	cfg     Config
+	now     time.Time
+	hub     hub
+	clients []*Client
+	logins  logins
+	record  record
+	streams uint64 // of randomness, handed out so far
+}
+
+// New serves w. Whatever goes wrong in its game code fails the test, and the
+// server shuts down when the test ends.
+func New(t T, w *world.World, cfg Config) *Harness {
+	t.Helper()
+	cfg.Seed, cfg.Patience = cmp.Or(cfg.Seed, 1), cmp.Or(cfg.Patience, time.Minute)
+	if env := os.Getenv("FRAY_SEED"); env != "" {
+		var err error
+		if cfg.Seed, err = strconv.ParseUint(env, 10, 64); err != nil {
+			t.Fatalf("fraytest: FRAY_SEED: %v", err)
+		}
+	}
+	h := &Harness{World: w, t: t, cfg: cfg, now: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)}
+	h.hub.h, h.logins.h = h, h
+	cfg.Server.Rand, cfg.Server.Go = h.randomness(), h.logins.run
+	cfg.Server.Logger = cmp.Or(cfg.Server.Logger, slog.New(slog.DiscardHandler))
+	var err error
+	if h.Server, err = server.New(w, cfg.Server); err == nil {
+		err = cmp.Or(cfg.Network.check(), h.Server.Attach(&h.hub))
+	}
+	if err != nil {
+		t.Fatalf("fraytest: %v", err)
+	}
+	if !cfg.AllowErrors {
+		w.OnError(func(err error) { t.Errorf("fraytest: game code failed at %v: %v", w.Uptime(), err) })
+	}
+	if !cfg.NoRecord {
+		h.record.start(w)
+	}
+	t.Cleanup(func() {
+		h.Server.Shutdown()
+		h.logins.wake()
+		if t.Failed() {
+			t.Logf("fraytest: replay this run with FRAY_SEED=%d", cfg.Seed)
+		}
+	})
+	return h
+}
+
+// Seed returns the seed in use, for a test that makes random choices of its own.
+func (h *Harness) Seed() uint64 { return h.cfg.Seed }
+
+// Now returns the virtual time at which the server and the clients are stepped.
+func (h *Harness) Now() time.Time { return h.now }
+
+// Step runs one tick: the server, then each client in the order of their dialling.
+func (h *Harness) Step() {
+	h.now = h.now.Add(h.Server.TickInterval())
+	if err := h.Server.Step(h.now); err != nil && err != server.ErrClosed { //nolint:errorlint // returned bare
+		h.t.Fatalf("fraytest: %v", err)
+	}
+	h.logins.wake()
+	h.stepClients()
+}
+
+// Advance runs as many ticks as it takes for d to pass.
+func (h *Harness) Advance(d time.Duration) {
+	// A tick such as 1/30 s is rounded down, which must not cost an extra one.
+	for end := h.now.Add(d - d/1e6); h.now.Before(end); {
+		h.Step()
+	}
+}
+
+// RunUntil runs ticks until done returns true. If Config.Patience runs out
+// first, it fails the test, naming what it waited for.
+func (h *Harness) RunUntil(what string, done func() bool) {
+	h.t.Helper()
+	for end := h.now.Add(h.cfg.Patience); !done(); h.Step() {
+		if !h.now.Before(end) {
+			h.t.Fatalf("fraytest: waited %v in vain until %s\n%s", h.cfg.Patience, what, h.record.tail())
+		}
+	}
+}
+
+// randomness returns a stream of its own, so that what one client draws does
+// not change what another gets.
+func (h *Harness) randomness() *rand.ChaCha8 {
+	h.streams++
+	var seed [32]byte
+	binary.LittleEndian.PutUint64(seed[:], h.cfg.Seed)
+	binary.LittleEndian.PutUint64(seed[8:], h.streams)
+	return rand.NewChaCha8(seed)
+}

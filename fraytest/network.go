@@ -1,0 +1,190 @@
+package fraytest
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/wire/link"
+)
+
+// maxInFlight is how many datagrams can be on their way to one address.
+const maxInFlight = 1 << 16
+
+// Network describes a connection's faults. Each applies in both directions.
+type Network struct {
+	// Loss, Duplicate and Reorder are chances from 0 to 1 for each datagram. A
+	// Loss of 1 is a partition. A reordered datagram is held back for up to 100 ms.
+	Loss, Duplicate, Reorder float64
+	// Delay is the least time one way, and Jitter the most that is added to it.
+	// A datagram is read at the first tick after it arrives.
+	Delay, Jitter time.Duration
+}
+
+func (n Network) check() error {
+	chance := func(p float64) bool { return p >= 0 && p <= 1 }
+	if !chance(n.Loss) || !chance(n.Duplicate) || !chance(n.Reorder) || n.Delay < 0 || n.Jitter < 0 {
+		return fmt.Errorf("Network is %+v; its chances must be from 0 to 1, and its times not negative", n)
+	}
+	return nil
+}
+
+// Addr returns the server's address on the in-memory network.
+func (h *Harness) Addr() netip.AddrPort {
+	return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), 7777)
+}
+
+// Endpoint is an address on the in-memory network, with its own path to the server.
+type Endpoint struct {
+	h       *Harness
+	addr    netip.AddrPort
+	network Network
+	random  *rand.Rand
+	inbox   inbox
+	drops   []wire.Kind
+}
+
+// NewEndpoint returns an endpoint with no client on it, for a test that speaks
+// through package link, or sends bytes of its own.
+func (h *Harness) NewEndpoint() *Endpoint {
+	e := &Endpoint{h: h, network: h.cfg.Network, random: rand.New(h.randomness())}
+	e.ChangeAddress()
+	return e
+}
+
+// Transport returns the endpoint's socket. All that it sends goes to the server.
+func (e *Endpoint) Transport() link.Transport { return (*socket)(e) }
+
+// SetNetwork changes the faults of the endpoint's path, for datagrams sent from now on.
+func (e *Endpoint) SetNetwork(n Network) {
+	e.h.t.Helper()
+	if err := n.check(); err != nil {
+		e.h.t.Fatalf("fraytest: %v", err)
+	}
+	e.network = n
+}
+
+// DropNext loses the next datagram, in either direction, that carries a message
+// of a kind. Each call loses one more. A reliable message is then sent again.
+func (e *Endpoint) DropNext(kind wire.Kind) { e.drops = append(e.drops, kind) }
+
+// ChangeAddress gives the endpoint a new address, as a change of network does.
+// What is sent to the old one from now on is lost.
+func (e *Endpoint) ChangeAddress() {
+	e.Unplug()
+	hub := &e.h.hub
+	hub.addresses++
+	n := hub.addresses
+	e.addr = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, byte(1 + n>>16), byte(n >> 8), byte(n)}), 50_000)
+	if hub.endpoints == nil {
+		hub.endpoints = map[netip.AddrPort]*Endpoint{}
+	}
+	hub.endpoints[e.addr] = e
+}
+
+// Unplug takes the endpoint's address off the network, so that nothing reaches it.
+func (e *Endpoint) Unplug() { delete(e.h.hub.endpoints, e.addr) }
+
+// carry takes a datagram along the endpoint's path, into an inbox.
+func (e *Endpoint) carry(d *link.Datagram, from netip.AddrPort, to *inbox) {
+	if i := slices.IndexFunc(e.drops, d.Kinds.Has); i >= 0 {
+		e.drops = slices.Delete(e.drops, i, i+1)
+		return
+	}
+	n := &e.network
+	if e.happens(n.Loss) {
+		return
+	}
+	copies := 1
+	if e.happens(n.Duplicate) {
+		copies++
+	}
+	for range copies {
+		delay := n.Delay + e.upTo(n.Jitter)
+		if e.happens(n.Reorder) {
+			delay += e.upTo(100 * time.Millisecond)
+		}
+		to.put(parcel{due: e.h.now.Add(delay), from: from, data: bytes.Clone(d.Data)})
+	}
+}
+
+func (e *Endpoint) happens(chance float64) bool { return chance > 0 && e.random.Float64() < chance }
+
+func (e *Endpoint) upTo(most time.Duration) time.Duration {
+	if most == 0 {
+		return 0
+	}
+	return time.Duration(e.random.Int64N(int64(most) + 1))
+}
+
+// socket is an endpoint as its client sees it.
+type socket Endpoint
+
+func (s *socket) Receive() ([]link.Datagram, error) { return s.inbox.take(s.h.now), nil }
+
+func (s *socket) Send(batch []link.Datagram) error {
+	for i := range batch {
+		(*Endpoint)(s).carry(&batch[i], s.addr, &s.h.hub.inbox)
+	}
+	return nil
+}
+
+// hub is the server's transport.
+type hub struct {
+	h         *Harness
+	inbox     inbox
+	endpoints map[netip.AddrPort]*Endpoint
+	addresses uint32
+}
+
+func (hub *hub) Receive() ([]link.Datagram, error) { return hub.inbox.take(hub.h.now), nil }
+
+func (hub *hub) Send(batch []link.Datagram) error {
+	for i := range batch {
+		if e := hub.endpoints[batch[i].Addr]; e != nil {
+			e.carry(&batch[i], hub.h.Addr(), &e.inbox)
+		}
+	}
+	return nil
+}
+
+type parcel struct {
+	due  time.Time
+	from netip.AddrPort
+	data []byte
+}
+
+// inbox holds the datagrams on their way to one address, in the order of arrival.
+type inbox struct {
+	parcels []parcel
+	taken   []link.Datagram
+}
+
+func (in *inbox) put(p parcel) {
+	if len(in.parcels) == maxInFlight {
+		return
+	}
+	i := len(in.parcels)
+	for i > 0 && in.parcels[i-1].due.After(p.due) {
+		i--
+	}
+	in.parcels = slices.Insert(in.parcels, i, p)
+}
+
+// take returns a batch of what has arrived by now.
+func (in *inbox) take(now time.Time) []link.Datagram {
+	const batch = 256
+	in.taken = in.taken[:0]
+	for _, p := range in.parcels {
+		if p.due.After(now) || len(in.taken) == batch {
+			break
+		}
+		in.taken = append(in.taken, link.Datagram{Addr: p.from, Data: p.data})
+	}
+	in.parcels = slices.Delete(in.parcels, 0, len(in.taken))
+	return in.taken
+}

@@ -1,0 +1,86 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/fray/fray/internal/setting"
+	"github.com/fray/fray/wire/link"
+	"github.com/fray/fray/world"
+)
+
+// Config holds a server's settings. The zero value works.
+type Config struct {
+	// TickRate is the number of ticks a second. Default 30; at most 240.
+	TickRate int
+	// Damage is the way in which clients tell of damage: [world.Resolved], the
+	// default, or [world.Reported].
+	Damage world.Way
+	// RequireCarry refuses clients that cannot play a carry.
+	RequireCarry bool
+
+	// ViewRadius is how far a client sees. A character stays in view until it
+	// is a tenth further. Default 200 m.
+	ViewRadius float32
+	// MaxInView is how many characters a client sees, nearest first. Default 200.
+	MaxInView int
+	// MaxArrivals is how many come into one client's view in a tick. Default 16.
+	MaxArrivals int
+
+	// Login, if set, judges every client before it becomes a player. It runs
+	// off the tick, so it may wait for a database, and must not touch the world
+	// except through [Server.Do]. To show the player a sentence it returns a
+	// *fray.Refusal; the text of any other error goes only to the log.
+	Login func(ctx context.Context, login Login) (Account, error)
+	// LoginTimeout is how long Login may take. Default 10 s.
+	LoginTimeout time.Duration
+	// MaxLogins is how many calls of Login may be running, overdue ones
+	// included. Further clients are refused. Default 1,024.
+	MaxLogins int
+	// Go runs a call of Login off the tick. Default: in a new goroutine.
+	Go func(task func())
+
+	// Key is the identity that clients can pin. Default: a new one.
+	Key link.Key
+	// Limits bounds each connection: its timeout, and its budgets.
+	Limits link.Limits
+	// HandshakeRate is the most key exchanges a second on each transport. Default 600.
+	HandshakeRate int
+	// Rand is the source of keys and tokens. Default crypto/rand; anything
+	// predictable is for tests only.
+	Rand io.Reader
+	// Logger gets joins and leaves at the debug level, and failed logins as
+	// warnings. Default [slog.Default].
+	Logger *slog.Logger
+}
+
+func (c *Config) fill() (err error) {
+	if c.Damage != world.Resolved && c.Damage != world.Reported {
+		return fmt.Errorf("server: Config.Damage is %v; it must be resolved or reported", c.Damage)
+	}
+	if c.Go == nil {
+		c.Go = func(task func()) { go task() }
+	}
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	if c.Key.IsZero() {
+		c.Key, err = link.GenerateKey(c.Rand)
+	}
+	return setting.First("server",
+		err,
+		setting.FillUpTo("TickRate", &c.TickRate, 30, 240),
+		setting.Fill("ViewRadius", &c.ViewRadius, 200),
+		setting.Fill("MaxInView", &c.MaxInView, 200),
+		setting.Fill("MaxArrivals", &c.MaxArrivals, 16),
+		setting.Fill("LoginTimeout", &c.LoginTimeout, 10*time.Second),
+		setting.FillUpTo("MaxLogins", &c.MaxLogins, 1024, 1<<20),
+	)
+}
+
+func (c *Config) tick() time.Duration { return time.Second / time.Duration(c.TickRate) }
+
+// viewDelay is how far behind clients draw others: enough to ride out a lost snapshot.
+func (c *Config) viewDelay() time.Duration { return max(100*time.Millisecond, 2*c.tick()) }

@@ -1,0 +1,163 @@
+package server
+
+import (
+	"github.com/fray/fray"
+	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/wire/link"
+	"github.com/fray/fray/world"
+)
+
+// deliver empties the world's outbox into the clients' queues.
+func (s *Server) deliver() {
+	for effect := range s.world.Outbox() {
+		s.apply(&effect)
+	}
+}
+
+// welcome starts a new player's stream with his hello. The outbox may hold
+// effects from before he joined, among them the drop of his slot's last holder,
+// so he starts to listen at the first that is addressed to him.
+func (s *Server) welcome(sess *session, hello *wire.ServerHello) {
+	s.out.send(sess, hello)
+	id, listening := sess.player, false
+	for effect := range s.world.Outbox() {
+		if !listening && effect.Subject == id {
+			listening = true
+			s.players.add(sess)
+		}
+		s.apply(&effect)
+	}
+}
+
+func (s *Server) apply(e *world.Effect) {
+	subject := s.players.of(e.Subject)
+	switch n := e.Notice.(type) {
+	case world.GoneNotice:
+		s.stream.remove(e.Subject)
+	case world.DropNotice:
+		if subject != nil {
+			s.disconnect(subject, disconnectCode(n.Reason), n.Text)
+		}
+	case world.GrantNotice:
+		if subject != nil {
+			subject.life = n.Life
+		}
+	case world.RecallNotice:
+		if subject != nil {
+			subject.recalled = n.Life
+		}
+	case world.Refused:
+		s.meter.refused = true
+	}
+	if m := s.message(e); m != nil {
+		if encoded, ok := s.out.encode(m); ok {
+			s.sendTo(e, subject, encoded)
+		}
+	}
+}
+
+// sendTo sends m to the audience of e, and to nobody twice.
+func (s *Server) sendTo(e *world.Effect, subject *session, m link.Message) {
+	var audience []*session
+	switch e.Audience {
+	case world.ToEveryone:
+		audience = s.players.bySlot
+	case world.ToViewers, world.ToSubjectAndViewers:
+		audience = s.stream.viewers(e.Subject)
+	}
+	also := s.players.of(e.Also)
+	if also != nil {
+		also.send(m)
+	}
+	if subject != nil && subject != also && (e.Audience == world.ToSubject || e.Audience == world.ToSubjectAndViewers) {
+		subject.send(m)
+	}
+	for _, sess := range audience {
+		if sess != nil && sess != also {
+			sess.send(m)
+		}
+	}
+}
+
+// message translates a notice, or returns nil if it has no message of its own.
+func (s *Server) message(e *world.Effect) wire.Message {
+	switch n := e.Notice.(type) {
+	case world.GrantNotice:
+		return grantMessage(n.Grant)
+	case world.RespawnNotice:
+		return &wire.PlayerSpawned{ID: e.Subject, Time: s.world.Uptime(), Life: n.Life, Look: n.Look, Place: n.Place, Jumps: n.Jumps}
+	case world.RecallNotice:
+		return &wire.Recall{Life: n.Life}
+	case world.WarpNotice:
+		return &wire.Teleport{Warp: uint32(n.Warp), Place: n.Place}
+	case world.PaceNotice:
+		return &wire.Pace{Serial: n.Serial, Speed: n.Speed}
+	case world.VitalsNotice:
+		return &wire.Vitals{Life: n.Life, Settled: n.Settled, Health: n.Health, Armour: n.Armour}
+	case world.ItemNotice:
+		return &wire.Item{Weapon: n.Weapon, Ammo: uint32(n.Ammo), Held: n.Held}
+	case world.StatusNotice:
+		return new(statusOf(&n.Character))
+	case world.ChatNotice:
+		return &wire.Chat{From: n.From, Name: n.Name, Color: n.Color, Text: n.Text}
+	case world.StateNotice:
+		return &wire.State{Of: n.Of, Key: n.Key, Value: n.Value}
+	case world.Baseline:
+		return &wire.Baseline{TimeOfDay: n.TimeOfDay, Weather: n.Weather}
+	case world.Shot:
+		return &wire.Shot{Attacker: n.Attacker, Weapon: n.Weapon, Aim: n.Aim}
+	case world.Hit:
+		return &wire.Hit{
+			Victim: n.Victim, Attacker: n.Attacker, Weapon: n.Weapon, Part: n.Part, Type: n.Type,
+			Health: n.Health, Armour: n.Armour, Blocked: n.Blocked, Lethal: n.Lethal,
+		}
+	case world.Stealth:
+		return &wire.Stealth{Attacker: n.Attacker, Victim: n.Victim, Weapon: n.Weapon}
+	case world.Death:
+		return &wire.Death{Victim: n.Victim, Killer: n.Killer, Weapon: n.Weapon, Part: n.Part}
+	case world.CarryEnd:
+		return &wire.CarryEnd{Carrier: n.Carrier, Body: n.Body, Reason: string(n.Reason), Rest: n.Rest}
+	case world.Refused:
+		return &wire.Refused{Action: string(n.Action), Reason: n.Refusal.Reason, Sentence: n.Refusal.Sentence}
+	case world.Message:
+		return &wire.Custom{Topic: n.Topic, Data: n.Data, Unreliable: n.Unreliable}
+	}
+	return nil
+}
+
+func grantMessage(g spawn.Grant) wire.Message {
+	m := &wire.SpawnPlayer{Life: g.Life, Warp: uint32(g.Warp), Look: g.Look, Place: g.Place}
+	if g.Respawn {
+		return (*wire.RespawnPlayer)(m)
+	}
+	return m
+}
+
+func statusOf(c *world.Character) wire.Status {
+	status := wire.Status{
+		ID: c.ID, Team: c.Team,
+		Dead: c.Phase == spawn.Dead, KnockedOut: c.KnockedOut, Frozen: c.Frozen, Invulnerable: c.Invulnerable,
+		Phase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed,
+	}
+	if c.Carrying {
+		status.Carrying = c.Carry.Body
+	}
+	if c.Carried {
+		status.CarriedBy = c.Carry.Carrier
+	}
+	return status
+}
+
+// appearance describes a character whole, for someone who starts to see it.
+func appearance(w *world.World, id fray.ID, jumps uint8) *wire.Appear {
+	c, _ := w.Character(id)
+	m := &wire.Appear{
+		Status: statusOf(&c), Time: w.Uptime(), Sort: c.Kind, Name: c.Name, Owner: c.Owner,
+		Life: c.Life, Look: c.Look, Place: c.Place, Jumps: jumps,
+	}
+	for key, value := range w.State.All(id) {
+		m.State = append(m.State, wire.Entry{Key: key, Value: value})
+	}
+	return m
+}
