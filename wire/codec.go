@@ -181,7 +181,7 @@ func (c *codec) radians(degrees *float32) {
 		rad = float32(float64(*degrees) * math.Pi / 180)
 	}
 	if c.float(&rad); c.decoding {
-		turned := math.Mod(float64(rad)*180/math.Pi, 360)
+		turned := math.Mod(math.Mod(float64(rad)*180/math.Pi, 360)+360, 360)
 		*degrees = fray.NormalHeading(float32(math.Round(turned*1000) / 1000))
 	}
 }

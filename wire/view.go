@@ -56,7 +56,7 @@ type Entry struct{ Key, Value string }
 type Appear struct {
 	Status Status
 	Time   time.Duration
-	Sort   fray.Kind // player, NPC or corpse
+	Sort   fray.Kind // player, NPC or corpse; Kind is taken by the method
 	Name   string
 	Owner  fray.ID // whose corpse it is
 	Life   fray.Life
