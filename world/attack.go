@@ -104,14 +104,11 @@ func (in *Input) ClaimStealth(claim combat.Claim) error {
 // or waits for its shot. After a refusal he is sent the server's health.
 func (in *Input) Report(report combat.Report) error {
 	w := in.w
-	_, err := w.targetOf(fray.Player, report.Victim)
+	e, err := w.targetOf(fray.Player, report.Victim)
 	switch {
 	case err != nil:
 	case in.way == Resolved:
-		var blow combat.Blow
-		if blow, err = w.combat.Request(report); err == nil {
-			err = w.Combat.land(blow)
-		}
+		err = in.request(e, report)
 	default:
 		err = w.combat.Report(w.now, report)
 	}
@@ -120,6 +117,23 @@ func (in *Input) Report(report combat.Report) error {
 		in.refuseReport(report, err)
 	}
 	w.dispatch()
+	return err
+}
+
+// request takes a report as a wish to be hurt. The victim hears the result even
+// if a filter cancels it, as his client may have applied it already.
+func (in *Input) request(victim *entry, report combat.Report) error {
+	w := in.w
+	if err := w.bus.checkDepth(); err != nil {
+		return err
+	}
+	blow, err := w.combat.Request(report)
+	if err != nil {
+		return err
+	}
+	if err = w.Combat.land(blow); err == nil && !victim.leaving {
+		w.tellVitals(victim)
+	}
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/fray/fray"
 	"github.com/fray/fray/internal/queue"
 	"github.com/fray/fray/internal/refuse"
 )
@@ -75,8 +76,12 @@ func On[E Event](w *World, handler func(E)) (remove func()) {
 func (w *World) OnError(fn func(error)) (remove func()) { return w.bus.onError.add(fn) }
 
 // ReportError passes a failure of game code to the OnError functions, or to the
-// log if there are none.
-func (w *World) ReportError(err error) { w.bus.report(err) }
+// log if there are none. Nil is ignored.
+func (w *World) ReportError(err error) {
+	if err != nil {
+		w.bus.report(err)
+	}
+}
 
 func (b *bus) report(err error) {
 	if len(b.onError.list) == 0 || b.reporting {
@@ -106,6 +111,19 @@ func (b *bus) guard(what string, fn func()) {
 func (b *bus) checkDepth() error {
 	if b.depth > maxDepth {
 		return refuse.Over(ErrNested, b.depth, maxDepth, "Hooks have called each other more than %d deep.", maxDepth)
+	}
+	return nil
+}
+
+// checkPrompt refuses a call that needs a player's leaving to be handled before
+// it goes on.
+func (b *bus) checkPrompt() error {
+	const most = 6 // carry end, wake, death, the oldest corpse's end, corpse, leave
+	switch {
+	case b.depth > 0:
+		return refuse.Because(ErrNested, "A login cannot replace another from inside a handler, hook or timer.")
+	case b.left < min(most, b.limit):
+		return refuse.Because(fray.ErrBacklog, "The server is busy; try again.")
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -105,14 +106,8 @@ func (c *Carries) order(id fray.ID, change func() error) error {
 
 func (c *Carries) grab(carrier *entry, body fray.ID) error {
 	w := c.w
-	if carrier.frozen {
-		return refuse.Because(carry.ErrBusy, "You cannot do that now.")
-	}
-	asked, err := w.carry.CheckGrab(w.now, carrier.id, body)
-	if err != nil {
-		return err
-	}
-	if err := w.bus.checkDepth(); err != nil {
+	asked, err := c.checkGrab(carrier, body)
+	if err = cmp.Or(err, w.bus.checkDepth()); err != nil {
 		return err
 	}
 	for _, approve := range c.approvers.list {
@@ -121,6 +116,16 @@ func (c *Carries) grab(carrier *entry, body fray.ID) error {
 		if !approved {
 			return &fray.Refusal{Reason: ErrDenied}
 		}
+		if asked, err = c.checkGrab(carrier, body); err != nil {
+			return err
+		}
 	}
 	return w.carry.Grab(w.now, carrier.id, body)
+}
+
+func (c *Carries) checkGrab(carrier *entry, body fray.ID) (carry.Carry, error) {
+	if carrier.frozen {
+		return carry.Carry{}, refuse.Because(carry.ErrBusy, "You cannot do that now.")
+	}
+	return c.w.carry.CheckGrab(c.w.now, carrier.id, body)
 }

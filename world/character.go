@@ -82,7 +82,7 @@ func (w *World) Players() iter.Seq[Character] {
 
 // players yields the entries of the players who are not leaving.
 func (w *World) players(yield func(*entry) bool) {
-	for slot := 0; slot < min(len(w.entries), w.MaxSlots()); slot++ {
+	for slot := range min(len(w.entries), w.MaxSlots()) {
 		if e := w.entries[slot]; e != nil && !e.leaving && !yield(e) {
 			return
 		}

@@ -103,8 +103,8 @@ func checkLine(line string, most int) error {
 }
 
 // Filter has fn judge each line that a player says, before anyone hears it. It
-// returns the text to go on with, or false to drop the line. Commands do not
-// pass through it. A filter may call anything; one that panics keeps the line.
+// returns the text to go on with, or false or no text to drop the line. Commands
+// do not pass through it. A filter may call anything; one that panics keeps the line.
 func (c *Chat) Filter(fn func(Said) (text string, keep bool)) (remove func()) {
 	return c.filters.add(fn)
 }
@@ -188,7 +188,7 @@ func (c *Chat) relay(e *entry, line string) error {
 	for _, filter := range c.filters.list {
 		keep := true
 		c.w.bus.guard("a chat filter", func() { line, keep = (*filter)(Said{Player: e.id, Text: line}) })
-		if !keep || e.leaving {
+		if !keep || e.leaving || line == "" {
 			return nil
 		}
 	}

@@ -146,8 +146,8 @@ func Block() Verdict { return Verdict{block: true} }
 // Reported hits do not pass through it.
 //
 // Each filter sees the verdict of those before it, and none sees a hit that is
-// blocked or cancelled. A filter may call anything; the hit is checked again
-// afterwards. One that panics keeps the hit.
+// blocked, cancelled or can no longer land. A filter may call anything; the hit
+// is checked again afterwards. One that panics keeps the hit.
 func (c *Combat) Filter(fn func(Hit) Verdict) (remove func()) { return c.filters.add(fn) }
 
 // land takes a checked blow through the filters and commits it.
@@ -157,8 +157,9 @@ func (c *Combat) land(blow combat.Blow) error {
 		return err
 	}
 	blow.At = w.now
+	life := w.entry(blow.Victim).life
 	for _, filter := range c.filters.list {
-		if blow.Blocked {
+		if blow.Blocked || !w.canBeHurt(blow.Victim, life) {
 			break
 		}
 		var v Verdict
@@ -179,4 +180,11 @@ func (c *Combat) land(blow combat.Blow) error {
 	err := w.combat.Commit(w.now, blow)
 	w.settle()
 	return err
+}
+
+// canBeHurt reports whether id is still in that life, alive and vulnerable.
+func (w *World) canBeHurt(id fray.ID, life fray.Life) bool {
+	e := w.entry(id)
+	vitals, _ := w.combat.Status(id)
+	return e != nil && e.inWorld() && e.life == life && vitals.Health > 0 && !vitals.Invulnerable
 }

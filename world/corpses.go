@@ -49,7 +49,7 @@ func (cs *corpses) abandon(owner fray.ID) {
 
 func (cs *corpses) expire() {
 	expired := func(c corpse) bool { return !c.until.IsZero() && !cs.w.now.Before(c.until) }
-	for cs.destroyFirst(expired) { //nolint:revive // the condition does the work
+	for cs.destroyFirst(expired) { // the condition does the work
 	}
 }
 
@@ -58,7 +58,7 @@ func (cs *corpses) expire() {
 func (cs *corpses) destroyFirst(match func(corpse) bool) bool {
 	for _, c := range cs.list {
 		if match(c) && !cs.w.carry.Status(c.id).Carried {
-			cs.w.must(cs.w.NPCs.Destroy(c.id))
+			cs.w.destroy(c.entry)
 			return true
 		}
 	}

@@ -61,11 +61,16 @@ func (n *NPCs) Destroy(id fray.ID) error {
 	case e.kind == fray.Player:
 		return refuse.Because(ErrWrongKind, "A player cannot be destroyed; kick him.")
 	case !e.leaving:
-		n.w.withdraw(e)
-		n.w.corpses.forget(e)
-		n.w.raise(Destroy{Who: id, Kind: e.kind})
+		n.w.destroy(e)
+		n.w.settle()
 	}
 	return nil
+}
+
+func (w *World) destroy(e *entry) {
+	w.withdraw(e)
+	w.corpses.forget(e)
+	w.raise(Destroy{Who: e.id, Kind: e.kind})
 }
 
 // Walk sends an NPC in a straight line to a point, where it raises [Arrive].

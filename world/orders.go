@@ -53,7 +53,9 @@ func (w *World) SetVirtualWorld(id fray.ID, world uint32) error {
 		return nil
 	}
 	if to.World = world; e.phase == spawn.PreSpawn {
-		return w.roster.SetPlace(id, to)
+		w.must(w.roster.SetPlace(id, to))
+		w.Spawns.preview(e) // the policy may look at who is there
+		return nil
 	}
 	return w.Teleport(id, to)
 }

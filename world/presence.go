@@ -32,9 +32,11 @@ const (
 )
 
 // Join adds a player in PreSpawn and raises [Connect]. If his account is in
-// the world already, that player leaves first.
+// the world already, that player leaves first; a handler, hook or timer cannot
+// wait for that, and is refused with [ErrNested].
 func (in *Input) Join(n Newcomer) (fray.ID, error) {
 	w := in.w
+	w.dispatch() // frees the names and slots of those who have left
 	if err := cmp.Or(w.checkRoom(), in.replace(n)); err != nil {
 		return fray.ID{}, err
 	}
@@ -78,7 +80,10 @@ func (in *Input) replace(n Newcomer) error {
 		if holder := w.Named(n.Name); !holder.IsZero() && holder != old.id {
 			return refuse.Because(roster.ErrNameTaken, "The name %s is taken.", w.Name(holder))
 		}
-		w.leave(old, LeaveReplaced, "Your account has logged in somewhere else.")
+		if err := w.bus.checkPrompt(); err != nil {
+			return err
+		}
+		w.dismiss(old, LeaveReplaced, "Your account has logged in somewhere else.")
 		w.dispatch()
 	}
 	return nil
@@ -107,9 +112,16 @@ func (w *World) seeOff(id fray.ID, reason LeaveReason, why string) error {
 	case e.kind != fray.Player:
 		return refuse.Because(ErrWrongKind, "Only a player can leave or be kicked.")
 	case !e.leaving:
-		w.leave(e, reason, why)
+		w.dismiss(e, reason, why)
 	}
 	return nil
+}
+
+// dismiss is leave for a player in any state, from outside settle.
+func (w *World) dismiss(e *entry, reason LeaveReason, why string) {
+	w.finishDying(e)
+	w.leave(e, reason, why)
+	w.settle()
 }
 
 func (w *World) leave(e *entry, reason LeaveReason, why string) {

@@ -14,9 +14,14 @@ import (
 // death, leave or respawn itself.
 
 // settle applies all that the rule packages have queued. Every call that may
-// have changed one of them ends with it.
+// have changed one of them ends with it. What it applies must not call it
+// again, or later events would overtake the one that is half applied.
 func (w *World) settle() {
-	var due []combat.Blow
+	type dueBlow struct {
+		combat.Blow
+		life fray.Life
+	}
+	var due []dueBlow
 	for e := range w.combat.Events() {
 		switch e.Kind {
 		case combat.EventHit:
@@ -24,24 +29,27 @@ func (w *World) settle() {
 		case combat.EventDeath:
 			w.died(e.Death)
 		case combat.EventDue:
-			due = append(due, e.Blow)
+			due = append(due, dueBlow{e.Blow, w.entry(e.Blow.Victim).life})
 		case combat.EventRefused:
 			w.Input.refuseReport(e.Report, e.Err)
 		}
 	}
 	w.settleCarry(fray.ID{})
-	for e := range w.spawn.Events() {
-		w.spawnEvent(w.entry(e.Player), &e)
-	}
+	w.drainSpawn()
 	// Blows go through the host's filters, which must see a settled world. A
-	// refusal here only means that an earlier blow was lethal.
+	// refusal here only means that an earlier blow or its filter got there first.
 	for _, blow := range due {
-		_ = w.Combat.land(blow)
+		if w.canBeHurt(blow.Victim, blow.life) {
+			_ = w.Combat.land(blow.Blow)
+		}
 	}
 }
 
 func (w *World) hit(h combat.Hit) {
 	victim := w.entry(h.Victim)
+	if by := w.entry(h.Attacker); by != nil && by.leaving {
+		h.Attacker = fray.ID{} // a filter removed him, and no event follows his last
+	}
 	w.raise(Hit(h))
 	w.post(Effect{Audience: ToSubject, Subject: h.Victim, Also: h.Attacker, Notice: Hit(h)})
 	w.tellVitals(victim)
@@ -87,23 +95,30 @@ func (w *World) finishDying(e *entry) {
 }
 
 // settleCarry applies carry's events. The caller is about to move or remove
-// displaced, so a carry's end does not put him anywhere.
+// displaced, so a carry's end does not warp his client.
 func (w *World) settleCarry(displaced fray.ID) {
-	for e := range w.carry.Events() {
-		switch e.Kind {
-		case carry.EventKnockedOut:
-			w.restrain(w.entry(e.Who))
-			w.raise(KnockOut{Who: e.Who})
-		case carry.EventWoke:
-			w.restrain(w.entry(e.Who))
-			w.raise(Wake{Who: e.Who, Reason: e.Woke})
-		default:
-			w.carryEvent(&e, displaced)
+	w.displaced = displaced
+	w.drainCarry()
+}
+
+func (w *World) carryEvent(e carry.Event) {
+	switch e.Kind {
+	case carry.EventKnockedOut:
+		who := w.entry(e.Who)
+		if who.kind == fray.NPC {
+			w.must(w.carry.End(who.id, carry.Fighting))
 		}
+		w.restrain(who)
+		w.raise(KnockOut{Who: e.Who})
+	case carry.EventWoke:
+		w.restrain(w.entry(e.Who))
+		w.raise(Wake{Who: e.Who, Reason: e.Woke})
+	default:
+		w.carryChanged(&e)
 	}
 }
 
-func (w *World) carryEvent(e *carry.Event, displaced fray.ID) {
+func (w *World) carryChanged(e *carry.Event) {
 	carrier, body := w.entry(e.Carry.Carrier), w.entry(e.Carry.Body)
 	switch e.Kind {
 	case carry.EventStarted:
@@ -111,7 +126,9 @@ func (w *World) carryEvent(e *carry.Event, displaced fray.ID) {
 		w.glide(body, w.placeOf(carrier))
 		w.raise(CarryStart{e.Carry})
 	case carry.EventEnded:
-		if body.id != displaced {
+		if body.id == w.displaced {
+			w.glide(body, e.Rest)
+		} else {
 			w.relocate(body, e.Rest)
 		}
 		end := CarryEnd{Carry: e.Carry, Reason: e.Ended, Rest: e.Rest}
@@ -139,7 +156,8 @@ func (w *World) restrain(e *entry) {
 	w.announce(e)
 }
 
-func (w *World) spawnEvent(e *entry, event *spawn.Event) {
+func (w *World) spawnEvent(event spawn.Event) {
+	e := w.entry(event.Player)
 	if e == nil || e.leaving {
 		return
 	}
@@ -148,6 +166,7 @@ func (w *World) spawnEvent(e *entry, event *spawn.Event) {
 		w.granted(e, event.Grant)
 	case spawn.EventSpawned:
 		e.phase, e.visible = spawn.Alive, true
+		w.announce(e)
 		w.raise(Spawn{Who: e.id, Kind: e.kind, Life: e.life, Place: w.placeOf(e), Respawn: event.Grant.Respawn})
 	case spawn.EventTimedOut:
 		w.leave(e, LeaveTimeout, "You did not spawn in time.")
@@ -191,9 +210,8 @@ func (w *World) startLife(e *entry, at fray.Place) {
 }
 
 // withdraw takes a character out of everything but the roster, where he can be
-// read until his last event has been handled.
+// read until his last event has been handled. The caller settles.
 func (w *World) withdraw(e *entry) {
-	w.finishDying(e)
 	w.carry.Forget(e.id)
 	w.settleCarry(e.id)
 	w.NPCs.halt(e)
@@ -201,7 +219,6 @@ func (w *World) withdraw(e *entry) {
 	w.hide(e)
 	e.leaving = true
 	w.spawn.Forget(e.id)
-	w.settle()
 }
 
 func (w *World) hide(e *entry) {

@@ -66,6 +66,7 @@ func (s *Spawns) preview(e *entry) {
 
 // Respawn gives a player or an NPC, dead or alive, a new life now: full health,
 // no armour, no weapons. With a nil point an NPC returns to where it was created.
+// Both stay in their virtual world.
 func (s *Spawns) Respawn(id fray.ID, at *spawn.Point) error {
 	w := s.w
 	e, err := w.fighter(id)
@@ -73,6 +74,7 @@ func (s *Spawns) Respawn(id fray.ID, at *spawn.Point) error {
 		return err
 	}
 	to := e.home
+	to.World = w.placeOf(e).World
 	if at != nil {
 		if to, err = w.cfg.Bounds.Check(at.In(w.placeOf(e).World)); err != nil {
 			return err

@@ -24,7 +24,16 @@ func (w *World) Every(d time.Duration, fn func()) (cancel func()) { return w.sta
 
 // EveryTick calls fn at the end of each [World.Advance] that moved the clock.
 func (w *World) EveryTick(fn func(dt time.Duration)) (cancel func()) {
-	return w.timers.everyTick.add(fn)
+	cancelled := false // like a timer, and unlike a handler, it stops at once
+	remove := w.timers.everyTick.add(func(dt time.Duration) {
+		if !cancelled {
+			fn(dt)
+		}
+	})
+	return func() {
+		cancelled = true
+		remove()
+	}
 }
 
 type timers struct {

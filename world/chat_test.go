@@ -1,0 +1,106 @@
+package world_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/world"
+)
+
+func TestChatIsCleanedAndTheSenderTravelsAsAField(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	g.ok(g.Input.Say(ann, " hi\x1b\nBob: no "))
+	g.want("Ann said hi Bob: no")
+	equal(g, "notice", notices[world.ChatNotice](g)[0], world.ChatNotice{Line: world.Line{Text: "hi Bob: no", From: ann}, Name: "Ann"})
+	g.wantEffects("Chat to everyone")
+}
+
+func TestBadChatIsRefused(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	for _, line := range []string{"", " \x01 ", "\xff", strings.Repeat("é", 257)} {
+		g.refused(g.Input.Say(ann, line), world.ErrBadText)
+	}
+	g.refused(g.Chat.Send(ann, world.Line{Text: strings.Repeat("x", 1025)}), world.ErrBadText)
+	equal(g, "lines", len(notices[world.ChatNotice](g)), 0)
+	g.ok(g.Input.Say(ann, strings.Repeat("é", 256)))
+}
+
+func TestChatIsRateLimited(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{})
+	for range 8 {
+		g.ok(g.Input.Say(ann, "hi"))
+	}
+	g.refused(g.Input.Say(ann, "/help"), fray.ErrTooFast)
+	g.ok(g.Input.Say(bob, "hi"))
+	g.Advance(500 * time.Millisecond)
+	g.ok(g.Input.Say(ann, "hi"))
+}
+
+func TestChatFiltersRewriteDropAndKick(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{})
+	g.Chat.Filter(func(s world.Said) (string, bool) {
+		if s.Text == "rude" {
+			g.ok(g.Kick(s.Player, ""))
+		}
+		return strings.ReplaceAll(s.Text, "darn", ""), s.Text != "spam"
+	})
+	g.ok(g.Input.Say(ann, "darnit"), g.Input.Say(ann, "darn"), g.Input.Say(ann, "spam"), g.Input.Say(bob, "rude"))
+	g.want("Ann said it", "leave Bob: kicked")
+	equal(g, "lines", len(notices[world.ChatNotice](g)), 1)
+}
+
+func TestACommandGoesToItsHandlerAndIsNoChat(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	var got world.Command
+	remove, err := g.Chat.Handle("Team", func(c world.Command) { got = c })
+	g.ok(err, g.Input.Say(ann, "/TEAM  red one "))
+	equal(g, "command", got, world.Command{Player: ann, Name: "team", Args: "red one"})
+	g.wantEffects()
+	_, err = g.Chat.Handle("team", func(world.Command) {})
+	g.refused(err, world.ErrReserved)
+	_, err = g.Chat.Handle("/team", func(world.Command) {})
+	g.refused(err, fray.ErrBadValue)
+	remove()
+	g.ok(g.Input.Say(ann, "/team red"))
+	equal(g, "reply", notices[world.ChatNotice](g)[0].Text, "Unknown command: /team")
+	g.want()
+}
+
+func TestAnInterceptorCanTakeACommandOrKickItsSender(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	g.Chat.Intercept(func(c world.Command) bool {
+		if c.Args == "kick" {
+			g.ok(g.Kick(c.Player, ""))
+		}
+		return c.Args == "take"
+	})
+	g.Chat.Intercept(func(c world.Command) bool { g.note("second " + c.Args)(); return false })
+	_, err := g.Chat.Handle("go", func(c world.Command) { g.note("handler " + c.Args)() })
+	g.ok(err, g.Input.Say(ann, "/go on"), g.Input.Say(ann, "/go take"), g.Input.Say(ann, "/go kick"))
+	g.want("second on", "handler on", "leave Ann: kicked")
+}
+
+func TestALineInRangeReachesOnlySpawnedPlayersThere(t *testing.T) {
+	g, _, bob := duel(t, world.Config{})
+	g.player("Far", 11)
+	g.join(world.Newcomer{Name: "Waiting"})
+	g.ok(g.SetVirtualWorld(bob, 1))
+	g.forget()
+	g.refused(g.Chat.SendNear(at(0), -1, world.Line{}), fray.ErrBadValue)
+	g.ok(g.Chat.SendNear(at(0), 10, world.Line{Text: "psst"}))
+	g.wantEffects("Chat to Ann")
+}
+
+func TestMessagesAreCopiedAndBounded(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	m := world.Message{Player: ann, Topic: 5, Data: []byte("abc")}
+	g.ok(g.Input.Message(m), g.Send(m), g.Broadcast(m))
+	m.Data[0] = 'x'
+	g.refused(g.Send(world.Message{Player: ann, Topic: 128}), fray.ErrBadValue)
+	g.refused(g.Broadcast(world.Message{Unreliable: true, Data: make([]byte, 1001)}), fray.ErrBadValue)
+	g.want("message 5 from Ann: abc")
+	equal(g, "data", string(notices[world.Message](g)[0].Data), "abc")
+	g.wantEffects("Message to Ann", "Message to everyone")
+}
