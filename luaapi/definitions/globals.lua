@@ -1,0 +1,520 @@
+---@meta
+-- The global style. An order returns true or the new id, or false and a sentence.
+-- In a callback, nobody is -1. A reader gives nil for someone who is not there.
+
+---@alias BodyKind "player"|"actor"|"corpse"
+
+---@class CarryRules
+---@field range? number Metres; default 3.
+---@field speed? number Metres a second; default 2.4.
+---@field corpses? boolean Default true.
+---@field players? boolean Default true.
+---@field actors? boolean Default true.
+
+-- Mode
+
+---Called after the mode's file has run.
+function OnGameModeInit() end
+
+---Called before a reload, and when the mode is closed.
+function OnGameModeExit() end
+
+---Called at the end of each tick, with its length in seconds.
+---@param dt number
+function OnTick(dt) end
+
+---Calls fn after ms milliseconds, once or again and again.
+---@param fn function
+---@param ms number
+---@param repeating? boolean
+---@return integer|false id
+---@return string? refusal
+function SetTimer(fn, ms, repeating) end
+
+---Stops a timer.
+---@param id integer
+---@return boolean ok
+---@return string? refusal
+function KillTimer(id) end
+
+---Returns the milliseconds that the world's clock has run.
+---@return integer ms
+function GetServerTime() end
+
+---Returns the number of players' slots.
+---@return integer slots
+function GetMaxPlayers() end
+
+---Reloads the mode once the running handlers have returned.
+---@return boolean ok
+---@return string? refusal
+function ReloadGameMode() end
+
+---Sets the mode's name for the host to show.
+---@param text string
+---@return boolean ok
+---@return string? refusal
+function SetGameModeText(text) end
+
+---Writes a line to the server's log.
+---@param ... any
+---@return boolean ok
+---@return string? refusal
+function Log(...) end
+
+-- Players
+
+---Called for a new player, and after a load for each who is there.
+---@param pid integer
+function OnPlayerConnect(pid) end
+
+---Asked once for each player. Unless it returns false, he is spawned.
+---@param pid integer
+---@return boolean? spawn
+function OnPlayerRequestSpawn(pid) end
+
+---Called when a player starts a life.
+---@param pid integer
+function OnPlayerSpawn(pid) end
+
+---Called when a player leaves. He can still be read.
+---@param pid integer
+---@param reason string
+function OnPlayerDisconnect(pid, reason) end
+
+---Returns the players' ids, lowest first.
+---@return integer[] pids
+function GetPlayers() end
+
+---Returns a player's name.
+---@param pid integer
+---@return string? name
+function GetPlayerName(pid) end
+
+---Finds a player by his id or his name, as someone typed it.
+---@param text string
+---@return integer? pid
+function GetPlayerId(text) end
+
+---Reports whether a player has this id.
+---@param pid integer
+---@return boolean connected
+function IsPlayerConnected(pid) end
+
+---Reports whether a player has spawned, be he alive or dead.
+---@param pid integer
+---@return boolean inWorld
+function IsPlayerInWorld(pid) end
+
+---Returns a player's position.
+---@param pid integer
+---@return number? x
+---@return number? y
+---@return number? z
+function GetPlayerPos(pid) end
+
+---Returns a player's heading in degrees.
+---@param pid integer
+---@return number? yaw
+function GetPlayerYaw(pid) end
+
+---Moves a spawned player.
+---@param pid integer
+---@param x number
+---@param y number
+---@param z number
+---@param yaw? number
+---@return boolean ok
+---@return string? refusal
+function SetPlayerPos(pid, x, y, z, yaw) end
+
+---Returns a player's team, or -1 for none.
+---@param pid integer
+---@return integer? team
+function GetPlayerTeam(pid) end
+
+---Sets a player's team, from 0 to 65534, or -1 for none.
+---@param pid integer
+---@param team integer
+---@return boolean ok
+---@return string? refusal
+function SetPlayerTeam(pid, team) end
+
+---Returns a player's virtual world.
+---@param pid integer
+---@return integer? world
+function GetPlayerVirtualWorld(pid) end
+
+---Moves a player to a virtual world.
+---@param pid integer
+---@param world integer
+---@return boolean ok
+---@return string? refusal
+function SetPlayerVirtualWorld(pid, world) end
+
+---Returns where a newcomer would spawn now.
+---@return number x
+---@return number y
+---@return number z
+---@return number yaw
+function GetDefaultSpawn() end
+
+---Gives a player a point for all his spawns.
+---@param pid integer
+---@param x number
+---@param y number
+---@param z number
+---@param yaw? number
+---@return boolean ok
+---@return string? refusal
+function SetSpawnInfo(pid, x, y, z, yaw) end
+
+---Arms a first spawn, or gives a player a new life now.
+---@param pid integer
+---@return boolean ok
+---@return string? refusal
+function SpawnPlayer(pid) end
+
+---Reports whether a player is an admin. So is the console, -1, during its command.
+---@param pid integer
+---@return boolean? admin
+function IsPlayerAdmin(pid) end
+
+---Makes a player an admin, or not, until the next reload.
+---@param pid integer
+---@param on boolean
+---@return boolean ok
+---@return string? refusal
+function SetPlayerAdmin(pid, on) end
+
+---Disconnects a player.
+---@param pid integer
+---@param reason? string
+---@return boolean ok
+---@return string? refusal
+function Kick(pid, reason) end
+
+-- Chat
+
+COLOR_RED = 0xFF0000FF
+COLOR_GREEN = 0x00FF00FF
+COLOR_YELLOW = 0xFFFF00FF
+COLOR_WHITE = 0xFFFFFFFF
+COLOR_SERVER = 0xA0C8FFFF
+
+---Asked for each line of chat. Returning false drops it.
+---@param pid integer
+---@param text string
+---@return boolean? keep
+function OnPlayerText(pid, text) end
+
+---Asked for each command, in lower case and without its slash. The console has the pid -1.
+---@param pid integer
+---@param cmd string
+---@param args string
+---@return boolean? handled
+function OnPlayerCommandText(pid, cmd, args) end
+
+---Sends a line to a player, or with -1 to the console. The colour is 0xRRGGBBAA.
+---@param pid integer
+---@param colour integer
+---@param text string
+---@return boolean ok
+---@return string? refusal
+function SendClientMessage(pid, colour, text) end
+
+---Sends a line to every player.
+---@param colour integer
+---@param text string
+---@return boolean ok
+---@return string? refusal
+function SendClientMessageToAll(colour, text) end
+
+-- Combat
+
+---Asked before a player is hurt. A number replaces the damage; 0 or false cancels it.
+---@param pid integer
+---@param attacker integer
+---@param damage number
+---@return number|false|nil damage
+function OnPlayerDamage(pid, attacker, damage) end
+
+---Called when a player dies.
+---@param pid integer
+---@param attacker integer
+function OnPlayerDeath(pid, attacker) end
+
+---Called after a player's death, if the server keeps corpses.
+---@param pid integer
+---@param id integer
+function OnPlayerCorpse(pid, id) end
+
+---Called when an actor dies.
+---@param id integer
+---@param attacker integer
+function OnActorDeath(id, attacker) end
+
+---Returns a player's health. Full is 100.
+---@param pid integer
+---@return number? health
+function GetPlayerHealth(pid) end
+
+---Sets a living player's health. With 0 he dies.
+---@param pid integer
+---@param health number
+---@return boolean ok
+---@return string? refusal
+function SetPlayerHealth(pid, health) end
+
+---Adds to a living player's health, by default up to full.
+---@param pid integer
+---@param amount? number
+---@return boolean ok
+---@return string? refusal
+function HealPlayer(pid, amount) end
+
+---Reports whether a player is dead.
+---@param pid integer
+---@return boolean? dead
+function IsPlayerDead(pid) end
+
+-- Actors
+
+---Called when an actor reaches the point that it walked to.
+---@param id integer
+function OnActorArrive(id) end
+
+---Creates an actor. The model is a skin of the catalog.
+---@param model integer|nil
+---@param x number
+---@param y number
+---@param z number
+---@param yaw? number
+---@param name? string
+---@return integer|false id
+---@return string? refusal
+function CreateActor(model, x, y, z, yaw, name) end
+
+---Has an actor walk to a point, by default at 1.5 metres a second.
+---@param id integer
+---@param x number
+---@param y number
+---@param z number
+---@param speed? number
+---@return boolean ok
+---@return string? refusal
+function MoveActor(id, x, y, z, speed) end
+
+---Returns an actor's health.
+---@param id integer
+---@return number? health
+function GetActorHealth(id) end
+
+---Sets a living actor's health. With 0 it dies.
+---@param id integer
+---@param health number
+---@return boolean ok
+---@return string? refusal
+function SetActorHealth(id, health) end
+
+---Returns the position of an actor or a corpse.
+---@param id integer
+---@return number? x
+---@return number? y
+---@return number? z
+function GetEntityPos(id) end
+
+---Removes an actor or a corpse.
+---@param id integer
+---@return boolean ok
+---@return string? refusal
+function DestroyEntity(id) end
+
+-- State
+
+---Returns a value of the world's state.
+---@param key string
+---@return string? value
+function GetGlobalState(key) end
+
+---Sets a value that every client receives, as text. With nil the key goes.
+---@param key string
+---@param value string|number|boolean|nil
+---@return boolean ok
+---@return string? refusal
+function SetGlobalState(key, value) end
+
+---Returns a value of an entity's or a player's state.
+---@param id integer
+---@param key string
+---@return string? value
+function GetEntityState(id, key) end
+
+---Sets a value that those who see an entity or a player receive, as text.
+---@param id integer
+---@param key string
+---@param value string|number|boolean|nil
+---@return boolean ok
+---@return string? refusal
+function SetEntityState(id, key, value) end
+
+-- Knock-out
+
+---Called when a player is knocked out.
+---@param pid integer
+function OnPlayerKnockedOut(pid) end
+
+---Called when a player's knock-out ends.
+---@param pid integer
+---@param reason "woke"|"mode"|"died"|"left"|"respawned"
+function OnPlayerWake(pid, reason) end
+
+---Knocks a player out or wakes him. With no time, or 0, he stays down until woken.
+---@param pid integer
+---@param on boolean
+---@param seconds? number
+---@return boolean ok
+---@return string? refusal
+function SetPlayerKnockedOut(pid, on, seconds) end
+
+---Reports whether a player is knocked out.
+---@param pid integer
+---@return boolean? knockedOut
+function IsPlayerKnockedOut(pid) end
+
+---Knocks an actor out or wakes it.
+---@param id integer
+---@param on boolean
+---@param seconds? number
+---@return boolean ok
+---@return string? refusal
+function SetActorKnockedOut(id, on, seconds) end
+
+---Reports whether an actor is knocked out.
+---@param id integer
+---@return boolean? knockedOut
+function IsActorKnockedOut(id) end
+
+-- Carry
+
+---Asked for a player's own grab. Returning false refuses it. The victim is the player whose corpse it is, or -1.
+---@param pid integer
+---@param kind BodyKind
+---@param id integer
+---@param victim integer
+---@return boolean? allowed
+function OnPlayerCarry(pid, kind, id, victim) end
+
+---Called as a player begins to pick a body up.
+---@param pid integer
+---@param kind BodyKind
+---@param id integer
+function OnPlayerCarryStart(pid, kind, id) end
+
+---Called when a player's carry ends, with where the body lies.
+---@param pid integer
+---@param kind BodyKind
+---@param id integer
+---@param reason string
+---@param x number
+---@param y number
+---@param z number
+function OnPlayerCarryEnd(pid, kind, id, reason, x, y, z) end
+
+---Has a player carry another, by default at 2.4 metres a second.
+---@param carrier integer
+---@param target integer
+---@param speed? number
+---@return boolean ok
+---@return string? refusal
+function CarryPlayer(carrier, target, speed) end
+
+---Has a player carry an actor or a corpse.
+---@param carrier integer
+---@param id integer
+---@param speed? number
+---@return boolean ok
+---@return string? refusal
+function CarryEntity(carrier, id, speed) end
+
+---Ends the carry that a player is a party to, and may say where the body lies.
+---@param pid integer
+---@param x? number
+---@param y? number
+---@param z? number
+---@param yaw? number
+---@param atOnce? boolean
+---@return boolean ok
+---@return string? refusal
+function StopCarry(pid, x, y, z, yaw, atOnce) end
+
+---Reports whether a player carries a body.
+---@param pid integer
+---@return boolean? carrying
+function IsPlayerCarrying(pid) end
+
+---Reports whether a player is carried.
+---@param pid integer
+---@return boolean? carried
+function IsPlayerCarried(pid) end
+
+---Returns what a player carries, or nil.
+---@param pid integer
+---@return BodyKind? kind
+---@return integer? id
+function GetPlayerCarrying(pid) end
+
+---Returns who carries a player, or nil.
+---@param pid integer
+---@return BodyKind? kind
+---@return integer? id
+function GetPlayerCarriedBy(pid) end
+
+---Has an actor carry a player.
+---@param actor integer
+---@param pid integer
+---@return boolean ok
+---@return string? refusal
+function ActorCarryPlayer(actor, pid) end
+
+---Has an actor carry another actor or a corpse.
+---@param actor integer
+---@param id integer
+---@return boolean ok
+---@return string? refusal
+function ActorCarryEntity(actor, id) end
+
+---Ends an actor's carry, and may say where the body lies.
+---@param actor integer
+---@param x? number
+---@param y? number
+---@param z? number
+---@param yaw? number
+---@return boolean ok
+---@return string? refusal
+function ActorPutDown(actor, x, y, z, yaw) end
+
+---Returns who carries an actor or a corpse, or nil.
+---@param id integer
+---@return BodyKind? kind
+---@return integer? id
+function GetEntityCarrier(id) end
+
+---Switches players' own grabs on or off. A rule that is left out takes its default.
+---@param on boolean
+---@param rules? CarryRules
+---@return boolean ok
+---@return string? refusal
+function SetCarrying(on, rules) end
+
+---Returns whether players' own grabs are on, and their rules.
+---@return boolean on
+---@return CarryRules rules
+function GetCarrying() end
+
+---Says whether players may grab a body. Orders carry it either way.
+---@param id integer
+---@param on boolean
+---@return boolean ok
+---@return string? refusal
+function SetEntityCarryable(id, on) end

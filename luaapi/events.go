@@ -1,0 +1,114 @@
+package luaapi
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/luaapi/internal/vm"
+	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/world"
+)
+
+const maxHandlers = 10_000
+
+// player is what a script has heard of a player. A reload can come between an
+// event's cause and its turn in the queue, and he must not be announced twice.
+type player struct {
+	life  fray.Life // of his last spawn
+	asked bool      // to spawn, in this PreSpawn
+}
+
+// knows reports whether id is a player whose connection the script has heard of.
+func (s *script) knows(id fray.ID) bool { return s.players[id] != nil }
+
+// listen calls fn for each event of type E that the script hears.
+func listen[E world.Event](s *script, fn func(E)) {
+	s.listeners = append(s.listeners, func(e world.Event) {
+		if e, ok := e.(E); ok {
+			fn(e)
+		}
+	})
+}
+
+func (s *script) hear(event world.Event) {
+	if s.isNews(event) {
+		for _, listener := range s.listeners {
+			listener(event)
+		}
+	}
+	switch e := event.(type) {
+	case world.Leave:
+		s.forget(e.Player)
+	case world.Destroy:
+		s.forget(e.Who)
+	}
+}
+
+// isNews notes a player's progress, and reports whether the script has yet to hear of it.
+func (s *script) isNews(event world.Event) bool {
+	switch e := event.(type) {
+	case world.Connect:
+		if s.knows(e.Player) {
+			return false
+		}
+		s.players[e.Player] = &player{}
+	case world.SpawnRequest:
+		p := s.players[e.Player]
+		if p == nil || p.asked {
+			return false
+		}
+		p.asked = true
+	case world.Spawn:
+		p := s.players[e.Who]
+		if p == nil || e.Life <= p.life {
+			return e.Kind != fray.Player
+		}
+		*p = player{life: e.Life}
+		delete(s.armed, e.Who)
+	case world.Leave:
+		return s.knows(e.Player)
+	}
+	return true
+}
+
+// introduce tells a new script of a player who was there before it.
+func (s *script) introduce(id fray.ID) {
+	s.hear(world.Connect{Player: id})
+	switch c, _ := s.w.Character(id); {
+	case c.InWorld():
+		s.hear(world.Spawn{Who: id, Life: c.Life, Place: c.Place})
+	case c.Phase == spawn.PreSpawn && !c.Leaving:
+		// His own request may be long past, and is not raised again.
+		s.hear(world.SpawnRequest{Player: id})
+	}
+}
+
+func (s *script) forget(id fray.ID) {
+	delete(s.players, id)
+	delete(s.admins, id)
+	s.forgetTraces(id)
+	s.objects.forget(id)
+}
+
+// eventTable says, for each name that a style's on takes, how to attach a handler.
+type eventTable map[string]func(*script, handler)
+
+// on is dlmp.on and gmp.on.
+func (c *Call) on(style Style, events eventTable) int {
+	s, name, h := c.script, c.Text(1), handler{vm.CheckFunc(c.State, 2), style}
+	attach := events[name]
+	if attach == nil && !slices.Contains(s.m.cfg.Events, name) {
+		vm.ArgError(c.State, 1, fmt.Sprintf("there is no event '%s'", name))
+	}
+	if s.handlerCount == maxHandlers {
+		return c.Done(refuse.Because(fray.ErrFull, "A mode cannot have more than %d handlers.", maxHandlers))
+	}
+	if s.handlerCount++; attach != nil {
+		attach(s, h)
+	} else {
+		s.hostHandlers[name] = append(s.hostHandlers[name], h)
+	}
+	return c.Done(nil)
+}

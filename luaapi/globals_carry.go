@@ -1,0 +1,116 @@
+package luaapi
+
+import (
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/world"
+)
+
+func kindName(kind fray.Kind) string {
+	return [...]string{fray.Player: "player", fray.NPC: "actor", fray.Corpse: "corpse"}[kind]
+}
+
+func (s *script) knockOutFunctions() library {
+	set := func(c *Call, id fray.ID) int {
+		on, seconds := c.Bool(2), c.optional(3)
+		if !on {
+			return c.Done(s.w.Carries.Wake(id))
+		}
+		lasts := c.duration(seconds.value, time.Second)
+		return c.order(func() error { return s.w.Carries.KnockOut(id, lasts) })
+	}
+	answer := func(c *Call, who world.Character) int { return c.Return(who.KnockedOut) }
+	return library{
+		"SetPlayerKnockedOut": func(c *Call) int { return set(c, c.Player(1)) },
+		"SetActorKnockedOut":  func(c *Call) int { return set(c, c.actor(1)) },
+		"IsPlayerKnockedOut":  reader((*Call).Player, answer),
+		"IsActorKnockedOut":   reader((*Call).actor, answer),
+	}
+}
+
+func (s *script) carryFunctions() library {
+	pid := (*Call).Player
+	start := func(c *Call, carrier, body fray.ID, speed number) int {
+		return c.Done(s.w.Carries.Start(carry.Order{Carrier: carrier, Body: body, Speed: speed.or(0)}))
+	}
+	return library{
+		"CarryPlayer":      func(c *Call) int { return start(c, c.Player(1), c.Player(2), c.optional(3)) },
+		"CarryEntity":      func(c *Call) int { return start(c, c.Player(1), c.entity(2), c.optional(3)) },
+		"ActorCarryPlayer": func(c *Call) int { return start(c, c.actor(1), c.Player(2), number{}) },
+		"ActorCarryEntity": func(c *Call) int { return start(c, c.actor(1), c.entity(2), number{}) },
+		"StopCarry": func(c *Call) int {
+			stop := c.stop(c.Player(1))
+			stop.Immediate = c.optionalBool(6)
+			return c.order(func() error { return s.w.Carries.Stop(stop) })
+		},
+		"ActorPutDown": func(c *Call) int {
+			stop := c.stop(c.actor(1))
+			return c.order(func() error { return s.w.Carries.Stop(stop) })
+		},
+		"IsPlayerCarrying":   reader(pid, func(c *Call, who world.Character) int { return c.Return(who.Carrying) }),
+		"IsPlayerCarried":    reader(pid, func(c *Call, who world.Character) int { return c.Return(who.Carried) }),
+		"GetPlayerCarrying":  reader(pid, answerLoad),
+		"GetPlayerCarriedBy": reader(pid, answerCarrier),
+		"GetEntityCarrier":   reader((*Call).entity, answerCarrier),
+		"SetCarrying":        s.setCarrying,
+		"GetCarrying":        s.getCarrying,
+		"SetEntityCarryable": s.setCarryable,
+	}
+}
+
+// stop reads the optional place and heading in arguments 2 to 5.
+func (c *Call) stop(who fray.ID) carry.Stop {
+	stop := carry.Stop{Who: who, At: c.optionalPosition(2)}
+	if c.Has(5) {
+		stop.Heading = new(c.float(5))
+	}
+	return stop
+}
+
+func answerLoad(c *Call, who world.Character) int {
+	if !who.Carrying {
+		return c.Return(nil)
+	}
+	return c.Return(kindName(who.Carry.BodyKind), who.Carry.Body)
+}
+
+func answerCarrier(c *Call, who world.Character) int {
+	if !who.Carried {
+		return c.Return(nil)
+	}
+	return c.Return(kindName(who.Carry.CarrierKind), who.Carry.Carrier)
+}
+
+func (s *script) setCarrying(c *Call) int {
+	rules := carry.GrabRules{Enabled: c.Bool(1)}
+	if c.Has(2) {
+		rules.Range, rules.Speed = c.numberField(2, "range").or(0), c.numberField(2, "speed").or(0)
+		rules.NoCorpses, rules.NoPlayers, rules.NoNPCs = c.fieldIsFalse(2, "corpses"), c.fieldIsFalse(2, "players"), c.fieldIsFalse(2, "actors")
+	}
+	err := s.w.Carries.SetGrabRules(rules)
+	s.grabsToReset = s.grabsToReset || err == nil
+	return c.Done(err)
+}
+
+func (s *script) getCarrying(c *Call) int {
+	r := s.w.Carries.GrabRules()
+	c.State.PushBoolean(r.Enabled)
+	s.pushTable(c.State, map[string]any{
+		"range": r.Range, "speed": r.Speed, "corpses": !r.NoCorpses, "players": !r.NoPlayers, "actors": !r.NoNPCs,
+	})
+	return 2
+}
+
+func (s *script) setCarryable(c *Call) int {
+	id, on := c.Character(1), c.Bool(2)
+	before, _ := s.w.Character(id)
+	err := s.w.Carries.SetGrabbable(id, on)
+	if err == nil && on {
+		delete(s.ungrabbable, id)
+	} else if err == nil && !before.Ungrabbable {
+		s.ungrabbable[id] = true
+	}
+	return c.Done(err)
+}

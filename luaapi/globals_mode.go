@@ -1,0 +1,114 @@
+package luaapi
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	lua "github.com/Shopify/go-lua"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/internal/text"
+	"github.com/fray/fray/luaapi/internal/vm"
+	"github.com/fray/fray/world"
+)
+
+const (
+	maxTimers   = 100_000
+	maxModeText = 256 // characters
+)
+
+func (s *script) modeFunctions() library {
+	return library{
+		"SetTimer":      s.setTimer,
+		"KillTimer":     s.killTimer,
+		"GetServerTime": func(c *Call) int { return c.Return(s.w.Uptime().Milliseconds()) },
+		"GetMaxPlayers": func(c *Call) int { return c.Return(s.w.MaxSlots()) },
+		"ReloadGameMode": func(c *Call) int {
+			s.m.reloadSoon()
+			return c.Done(nil)
+		},
+		"SetGameModeText": func(c *Call) int {
+			line := text.Clean(c.Text(1))
+			if n := utf8.RuneCountInString(line); n > maxModeText {
+				return c.Done(refuse.Because(world.ErrBadText, "The text has %d characters (%d at most).", n, maxModeText))
+			}
+			s.text = line
+			return c.Done(nil)
+		},
+		"Log": func(c *Call) int {
+			words := make([]string, c.State.Top())
+			for i := range words {
+				words[i] = s.rt.ToString(c.State, i+1)
+			}
+			s.log(strings.Join(words, " "))
+			return c.Done(nil)
+		},
+	}
+}
+
+func (s *script) setTimer(c *Call) int {
+	h, wait, repeats := handler{vm.CheckFunc(c.State, 1), Globals}, c.duration(c.Number(2), time.Millisecond), c.optionalBool(3)
+	if len(s.timers) == maxTimers {
+		c.refuse("A mode cannot have more than %d timers.", maxTimers)
+	}
+	if c.refusal != nil {
+		return c.Done(c.refusal)
+	}
+	s.lastTimer++
+	id := s.lastTimer
+	if repeats {
+		s.timers[id] = s.w.Every(wait, func() { s.call(h) })
+	} else {
+		s.timers[id] = s.w.After(wait, func() {
+			delete(s.timers, id)
+			s.call(h)
+		})
+	}
+	return c.Return(id)
+}
+
+func (s *script) killTimer(c *Call) int {
+	id := c.Number(1)
+	if !isWhole(id, 1, math.MaxInt) || s.timers[int(id)] == nil {
+		return c.Done(refuse.Because(fray.ErrBadValue, "There is no such timer."))
+	}
+	s.timers[int(id)]()
+	delete(s.timers, int(id))
+	return c.Done(nil)
+}
+
+func (s *script) chatFunctions() library {
+	return library{
+		"SendClientMessage": func(c *Call) int { return c.send(c.Player(1), world.Line{Color: c.color(2), Text: c.Text(3)}) },
+		"SendClientMessageToAll": func(c *Call) int {
+			line := world.Line{Color: c.color(1), Text: c.Text(2)}
+			return c.order(func() error { return s.w.Chat.Broadcast(line) })
+		},
+	}
+}
+
+func (s *script) stateFunctions() library {
+	get := func(c *Call, of fray.ID, key string) int {
+		if value := s.w.State.Get(of, key); value != "" {
+			return c.Return(value)
+		}
+		return c.Return(nil)
+	}
+	return library{
+		"GetGlobalState": func(c *Call) int { return get(c, fray.ID{}, c.Text(1)) },
+		"GetEntityState": func(c *Call) int { return get(c, c.Character(1), c.Text(2)) },
+		"SetGlobalState": func(c *Call) int { return c.Done(s.setState(fray.ID{}, c.Text(1), c.stateValue(2))) },
+		"SetEntityState": func(c *Call) int { return c.Done(s.setState(c.Character(1), c.Text(2), c.stateValue(3))) },
+	}
+}
+
+func (c *Call) stateValue(n int) string {
+	if c.State.TypeOf(n) == lua.TypeBoolean {
+		return strconv.FormatBool(c.Bool(n))
+	}
+	return c.optionalText(n)
+}

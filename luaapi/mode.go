@@ -1,0 +1,243 @@
+package luaapi
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/world"
+)
+
+// Mode is a Lua game mode that runs on a world.
+type Mode struct {
+	w   *world.World
+	cfg Config
+
+	script       *script // nil after Close, and if neither version started in a reload
+	source       *source // the last version that started
+	admins       map[fray.ID]bool
+	unhook       []func()
+	cancelReload func() // set while a reload waits
+	closed       bool
+}
+
+// Load runs a mode's file, calls its OnGameModeInit, and tells it of each player
+// who is there already. Among the world's handlers and hooks, the mode's take
+// their turn from this call, and keep it through reloads.
+//
+// If the file does not compile, or fails as it runs, Load takes back what
+// [Mode.Close] would and returns an [*Error].
+func Load(w *world.World, cfg Config) (*Mode, error) {
+	if w == nil {
+		return nil, errors.New("luaapi: the world is nil")
+	}
+	if err := cfg.fill(); err != nil {
+		return nil, fmt.Errorf("luaapi: %w", err)
+	}
+	src, err := compileSource(cfg.FS, cfg.File)
+	if err != nil {
+		return nil, err
+	}
+	m := &Mode{w: w, cfg: cfg, admins: map[fray.ID]bool{}}
+	m.hook()
+	if err := m.start(src); err != nil {
+		m.Close()
+		return nil, err
+	}
+	return m, nil
+}
+
+// hook connects the world to whichever script is running at the time.
+func (m *Mode) hook() {
+	w := m.w
+	m.unhook = append(m.unhook, world.On(w, func(e world.Event) {
+		if m.script != nil {
+			m.script.hear(e)
+		}
+		if left, ok := e.(world.Leave); ok {
+			delete(m.admins, left.Player)
+		}
+	}))
+	if m.cfg.Styles&Globals == 0 {
+		return
+	}
+	m.unhook = append(m.unhook,
+		w.EveryTick(func(dt time.Duration) { m.script.tick(dt) }),
+		w.Chat.Filter(func(e world.Said) (string, bool) { return e.Text, m.script.allowText(e) }),
+		w.Chat.Intercept(func(c world.Command) bool { return m.script.interceptCommand(c) }),
+		w.Combat.Filter(func(h world.Hit) world.Verdict { return m.script.filterDamage(h) }),
+		w.Carries.Approve(func(c carry.Carry) bool { return m.script.approveGrab(c) }),
+	)
+}
+
+// Reload reads the mode's file again, ends the running version as [Mode.Close]
+// does, and starts the new one as [Load] does. Nobody is disconnected.
+//
+// If the file does not compile, nothing changes. If it fails as it runs, or a
+// file that it requires does, the old version has ended by then: it is started
+// afresh, from its files as they were. Either way Reload returns the [*Error].
+//
+// Called while the script is running, as from a [Function], Reload returns nil
+// and happens in the next [world.World.Advance] that moves the clock. An error
+// then goes to [world.World.ReportError].
+func (m *Mode) Reload() error {
+	if m.closed {
+		return ErrClosed
+	}
+	if m.script != nil && m.script.depth > 0 {
+		m.reloadSoon()
+		return nil
+	}
+	m.forgetReload()
+	src, err := compileSource(m.cfg.FS, m.cfg.File)
+	if err != nil {
+		return err
+	}
+	m.stop()
+	if err = m.start(src); err != nil && !m.closed {
+		return errors.Join(err, m.start(m.source))
+	}
+	return err
+}
+
+func (m *Mode) reloadSoon() {
+	if m.cancelReload != nil {
+		return
+	}
+	m.cancelReload = m.w.After(0, func() {
+		m.cancelReload = nil
+		if err := m.Reload(); err != nil {
+			m.w.ReportError(err)
+		}
+	})
+}
+
+func (m *Mode) forgetReload() {
+	if m.cancelReload != nil {
+		m.cancelReload()
+		m.cancelReload = nil
+	}
+}
+
+func (m *Mode) start(src *source) error {
+	if m.closed {
+		return ErrClosed
+	}
+	s, err := newScript(m, src)
+	if err != nil {
+		return err
+	}
+	m.script = s
+	if err := s.start(src); err != nil {
+		m.stop()
+		return err
+	}
+	m.source = src
+	return nil
+}
+
+func (m *Mode) stop() {
+	if m.script != nil {
+		m.script.stop()
+	}
+	m.script = nil
+	m.forgetReload() // else a mode that asks for one as it exits would never rest
+}
+
+// Close calls the mode's OnGameModeExit and removes its handlers, timers,
+// commands, actors, state keys, admins and spawn points. It switches players'
+// own grabs off. Closing twice is harmless.
+func (m *Mode) Close() {
+	if m.closed {
+		return
+	}
+	m.closed = true
+	m.stop()
+	for _, remove := range m.unhook {
+		remove()
+	}
+	clear(m.admins)
+}
+
+// Raise tells the script of one of Config.Events, at once. It calls the global
+// function of that name, then the handlers given to dlmp.on and gmp.on for it,
+// and reports whether none of them returned false.
+//
+// The arguments are as for [Call.Return]; a [fray.ID] reaches each handler as
+// its style names a character. The error is for a mistake in the call: one in a
+// handler goes to [world.World.ReportError] and counts as no objection.
+func (m *Mode) Raise(event string, args ...any) (allowed bool, err error) {
+	if m.closed {
+		return false, ErrClosed
+	}
+	if !slices.Contains(m.cfg.Events, event) {
+		return false, fmt.Errorf("luaapi: the event %q is not in Config.Events", event)
+	}
+	for i, arg := range args {
+		if _, ok := plain(arg); !ok {
+			return false, fmt.Errorf("luaapi: argument %d of %s is a %T, which Lua cannot take", i+1, event, arg)
+		}
+	}
+	s := m.script
+	if s == nil {
+		return true, nil
+	}
+	allowed = s.callback(event, args...) != false
+	for _, h := range s.hostHandlers[event] {
+		if s.call(h, args...) == false {
+			allowed = false
+		}
+	}
+	return allowed, nil
+}
+
+// SetAdmin says whether a player is an admin. Unlike what a script says with
+// SetPlayerAdmin, it outlasts reloads.
+func (m *Mode) SetAdmin(player fray.ID, admin bool) error {
+	if m.closed {
+		return ErrClosed
+	}
+	if err := m.checkPlayer(player); err != nil {
+		return err
+	}
+	m.admins[player] = admin
+	if m.script != nil {
+		delete(m.script.admins, player)
+	}
+	return nil
+}
+
+// IsAdmin reports whether a player is an admin, by the host's word or the
+// script's, whichever came last.
+func (m *Mode) IsAdmin(player fray.ID) bool {
+	if m.script != nil {
+		if admin, ok := m.script.admins[player]; ok {
+			return admin
+		}
+	}
+	return m.admins[player]
+}
+
+// Text returns what the running mode has passed to SetGameModeText, or "".
+func (m *Mode) Text() string {
+	if m.script == nil {
+		return ""
+	}
+	return m.script.text
+}
+
+func (m *Mode) checkPlayer(id fray.ID) error {
+	switch c, ok := m.w.Character(id); {
+	case !ok:
+		return refuse.Unknown(id)
+	case c.Kind != fray.Player:
+		return refuse.Because(world.ErrWrongKind, "Only a player can be an admin.")
+	case c.Leaving:
+		return refuse.Because(world.ErrLeaving, "They are leaving.")
+	}
+	return nil
+}

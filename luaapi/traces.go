@@ -1,0 +1,132 @@
+package luaapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/world"
+)
+
+// traces is what a script has left in the world, and must take back when it ends.
+type traces struct {
+	timers       map[int]func() // each one's cancel
+	lastTimer    int
+	commands     []func() // each one's remove
+	actors       map[fray.ID]bool
+	state        map[fray.ID]map[string]change // nobody's is the world's
+	homes        map[fray.ID]bool
+	respawns     map[fray.ID]fray.Life // the death for which he was given a point
+	armed        map[fray.ID]bool      // first spawns; these stay
+	ungrabbable  map[fray.ID]bool
+	overridden   bool
+	grabsToReset bool
+}
+
+// change is a state key's value before the script set it, and after.
+type change struct{ before, after string }
+
+func newTraces() traces {
+	return traces{
+		timers: map[int]func(){}, actors: map[fray.ID]bool{}, state: map[fray.ID]map[string]change{},
+		homes: map[fray.ID]bool{}, respawns: map[fray.ID]fray.Life{}, armed: map[fray.ID]bool{},
+		ungrabbable: map[fray.ID]bool{},
+	}
+}
+
+func (t *traces) forgetTraces(id fray.ID) {
+	delete(t.actors, id)
+	delete(t.state, id)
+	delete(t.homes, id)
+	delete(t.respawns, id)
+	delete(t.armed, id)
+	delete(t.ungrabbable, id)
+}
+
+// mark puts id in a set if the order succeeded, and passes its error on.
+func mark(set map[fray.ID]bool, id fray.ID, err error) error {
+	if err == nil {
+		set[id] = true
+	}
+	return err
+}
+
+func (s *script) setState(of fray.ID, key, value string) error {
+	before := s.w.State.Get(of, key)
+	if err := s.w.State.Set(of, key, value); err != nil {
+		return err
+	}
+	if s.state[of] == nil {
+		s.state[of] = map[string]change{}
+	}
+	if last, ok := s.state[of][key]; ok && last.after == before {
+		before = last.before
+	}
+	if s.state[of][key] = (change{before, value}); before == value {
+		delete(s.state[of], key)
+	}
+	return nil
+}
+
+// undo takes back the traces, in an order that is the same on every run.
+func (s *script) undo() {
+	w := s.w
+	check := func(err error) {
+		if err != nil && !errors.Is(err, world.ErrLeaving) && !errors.Is(err, fray.ErrUnknown) {
+			w.ReportError(fmt.Errorf("luaapi: unloading %s: %w", s.m.cfg.File, err))
+		}
+	}
+	for _, cancel := range s.timers {
+		cancel()
+	}
+	for _, remove := range s.commands {
+		remove()
+	}
+	for _, id := range bySlot(s.actors) {
+		check(w.NPCs.Destroy(id))
+	}
+	for _, id := range bySlot(s.state) {
+		s.undoState(id, check)
+	}
+	for _, id := range bySlot(s.ungrabbable) {
+		check(w.Carries.SetGrabbable(id, true))
+	}
+	for _, id := range bySlot(s.homes) {
+		check(w.Spawns.SetHome(id, nil))
+	}
+	for _, id := range bySlot(s.respawns) {
+		if c, _ := w.Character(id); c.Phase == spawn.Dead && c.Life == s.respawns[id] {
+			check(w.Spawns.SetRespawnPoint(id, nil))
+		}
+	}
+	if s.overridden {
+		check(w.Spawns.SetOverride(nil))
+	}
+	if s.grabsToReset {
+		check(w.Carries.SetGrabRules(carry.GrabRules{}))
+	}
+}
+
+// undoState spares a key that the host has set since. Removals go first, to
+// make room for what comes back.
+func (s *script) undoState(of fray.ID, check func(error)) {
+	changes := s.state[of]
+	for _, key := range slices.SortedFunc(maps.Keys(changes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(changes[a].before, changes[b].before), cmp.Compare(a, b))
+	}) {
+		if s.w.State.Get(of, key) == changes[key].after {
+			check(s.w.State.Set(of, key, changes[key].before))
+		}
+	}
+}
+
+func bySlot[V any](set map[fray.ID]V) []fray.ID {
+	return slices.SortedFunc(maps.Keys(set), func(a, b fray.ID) int {
+		return cmp.Or(cmp.Compare(a.Slot, b.Slot), cmp.Compare(a.Gen, b.Gen))
+	})
+}

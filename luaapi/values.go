@@ -1,0 +1,113 @@
+package luaapi
+
+import (
+	"reflect"
+	"strconv"
+
+	lua "github.com/Shopify/go-lua"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/luaapi/internal/vm"
+)
+
+// push pushes Go values as a style has them.
+func (s *script) push(l *lua.State, style Style, values []any) {
+	const spare = 4 // for making an object
+	if !l.CheckStack(len(values) + spare) {
+		vm.Errorf(l, "stack overflow")
+	}
+	for _, value := range values {
+		simple, ok := plain(value)
+		if !ok {
+			vm.Errorf(l, "Lua cannot take a Go value of type %T", value)
+		}
+		switch v := simple.(type) {
+		case nil:
+			l.PushNil()
+		case bool:
+			l.PushBoolean(v)
+		case float64:
+			l.PushNumber(v)
+		case string:
+			l.PushString(v)
+		case fray.ID:
+			s.pushCharacter(l, style, v)
+		case fray.Team:
+			pushTeam(l, style, v)
+		}
+	}
+}
+
+// plain reduces a value to one of the types that push handles.
+func plain(value any) (simple any, ok bool) {
+	switch value.(type) {
+	case nil, bool, float64, string, fray.ID, fray.Team:
+		return value, true
+	}
+	switch v := reflect.ValueOf(value); {
+	case v.CanUint():
+		return float64(v.Uint()), true
+	case v.CanInt():
+		return float64(v.Int()), true
+	case v.Kind() == reflect.Float32:
+		return widen(float32(v.Float())), true
+	case v.Kind() == reflect.Float64:
+		return v.Float(), true
+	case v.Kind() == reflect.String:
+		return v.String(), true
+	case v.Kind() == reflect.Bool:
+		return v.Bool(), true
+	}
+	return nil, false
+}
+
+// widen returns the shortest decimal that stands for f, so that a script that
+// sets 2.4 reads back 2.4 and not 2.4000000953674.
+func widen(f float32) float64 {
+	if small := f > -1<<24 && f < 1<<24; small && f == float32(int32(f)) {
+		return float64(int32(f)) // which also keeps -0 from a script's output
+	}
+	var digits [32]byte
+	wide, _ := strconv.ParseFloat(string(strconv.AppendFloat(digits[:0], float64(f), 'e', -1, 32)), 64)
+	return wide
+}
+
+func pushNone(l *lua.State, style Style) {
+	if style == Globals {
+		l.PushInteger(-1)
+	} else {
+		l.PushNil()
+	}
+}
+
+// pushCharacter pushes none for someone who is gone, as his slot may be another's by now.
+func (s *script) pushCharacter(l *lua.State, style Style, id fray.ID) {
+	switch {
+	case id.IsZero() || s.w.InSlot(id.Slot) != id:
+		pushNone(l, style)
+	case style == Objects:
+		s.pushObject(l, id)
+	default:
+		l.PushInteger(int(id.Slot))
+	}
+}
+
+func pushTeam(l *lua.State, style Style, team fray.Team) {
+	switch team {
+	case fray.NoTeam:
+		pushNone(l, style)
+	case teamZero:
+		l.PushInteger(0)
+	default:
+		l.PushInteger(int(team))
+	}
+}
+
+// pushTable pushes a table of named values.
+func (s *script) pushTable(l *lua.State, fields map[string]any) {
+	l.CreateTable(0, len(fields))
+	for name, value := range fields {
+		s.push(l, Globals, []any{value})
+		l.SetField(-2, name)
+	}
+}
