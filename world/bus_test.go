@@ -141,3 +141,13 @@ func TestHooksThatCallEachOtherAreBounded(t *testing.T) {
 	g.Chat.Run(nobody, "/again")
 	g.refused(g.takeReports(1)[0], world.ErrNested)
 }
+
+func TestInputFromAHandlerWaitsItsTurn(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	world.On(g.World, func(world.Said) {
+		g.ok(g.Input.Leave(ann, world.LeaveQuit))
+		g.note("still here: " + g.Name(ann))()
+	})
+	g.ok(g.Input.Say(ann, "bye"))
+	g.want("Ann said bye", "still here: Ann", "leave Ann: quit")
+}
