@@ -77,19 +77,18 @@ type System struct {
 	host     Fighters
 	weapons  catalog
 	fighters table.Table[fighter]
-	bySlot   [cachedSlots]*fighter // spares most hits the table's hashing
+
 	areas    []area
 	waiting  []*fighter // those with reports that wait, oldest first
 	events   queue.Queue[Event]
 	refusals map[fray.Reason]uint64
 }
 
-const cachedSlots = 2048
-
 // fighter is what is kept about one character. Records that credit him hold
 // this pointer, so they cannot pass to a newcomer even if the host reuses his ID.
 type fighter struct {
-	Fighter      // as of the latest look or refresh
+	trail        trail // first, beside the table's key: each tick touches just these
+	Fighter            // as of the latest look or refresh
 	id           fray.ID
 	forgotten    bool
 	invulnerable bool
@@ -97,7 +96,6 @@ type fighter struct {
 	life
 	arms    []arm
 	shots   []shot
-	trail   *trail
 	stealth pace.Limiter
 }
 
@@ -140,21 +138,12 @@ func (s *System) Advance(now time.Time) {
 }
 
 // Events drains what has happened, in order.
-func (s *System) Events() iter.Seq[Event] {
-	// Unlike s.events.Drain, a literal is inlined, so the caller's loop allocates nothing.
-	return func(yield func(Event) bool) {
-		for s.events.Len() > 0 {
-			if !yield(s.events.Pop()) {
-				return
-			}
-		}
-	}
-}
+func (s *System) Events() iter.Seq[Event] { return s.events.Take() }
 
 // Forget drops all that is kept about a character who left. He can no longer
 // be anyone's killer or assist. Call it before his ID is used again.
 func (s *System) Forget(id fray.ID) {
-	if f := s.kept(id); f != nil {
+	if f := s.fighters.Get(id); f != nil {
 		*f = fighter{id: id, forgotten: true}
 		s.fighters.Delete(id)
 	}
@@ -174,19 +163,10 @@ func (s *System) counted(err error) error {
 	return err
 }
 
-// kept returns what is kept about id, or nil.
-func (s *System) kept(id fray.ID) *fighter {
-	slot := &s.bySlot[id.Slot%cachedSlots]
-	if f := *slot; f == nil || f.id != id || f.forgotten {
-		*slot = s.fighters.Get(id)
-	}
-	return *slot
-}
-
 // look finds someone who has not left, starts his record if need be, and brings
 // the host's facts in it up to date.
 func (s *System) look(id fray.ID) (*fighter, bool) {
-	f := s.kept(id)
+	f := s.fighters.Get(id)
 	if f == nil {
 		return s.enrol(id)
 	}

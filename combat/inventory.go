@@ -87,7 +87,7 @@ func (s *System) Take(id fray.ID, weapon fray.Weapon) error {
 // Ammo returns the rounds that a character has for a weapon, and whether he
 // holds it.
 func (s *System) Ammo(id fray.ID, weapon fray.Weapon) (rounds int, held bool) {
-	if f := s.kept(id); f != nil {
+	if f := s.fighters.Get(id); f != nil {
 		if a := f.arm(weapon); a != nil {
 			return a.ammo, true
 		}
@@ -100,7 +100,7 @@ func (s *System) Ammo(id fray.ID, weapon fray.Weapon) (rounds int, held bool) {
 // Inventory lists a character's weapons in the order given, without the
 // unarmed ones.
 func (s *System) Inventory(id fray.ID) []Item {
-	f := s.kept(id)
+	f := s.fighters.Get(id)
 	if f == nil {
 		return nil
 	}

@@ -78,7 +78,7 @@ func (s *System) SetVehicleKiller(now time.Time, victim, author fray.ID, weapon 
 // LastDamage returns the last damage of a character's present life. It stands
 // through his death, until Revive or Forget.
 func (s *System) LastDamage(id fray.ID) (Hit, bool) {
-	if f := s.kept(id); f != nil && !f.last.Victim.IsZero() {
+	if f := s.fighters.Get(id); f != nil && !f.last.Victim.IsZero() {
 		return f.last, true
 	}
 	return Hit{}, false
@@ -88,7 +88,7 @@ func (s *System) LastDamage(id fray.ID) (Hit, bool) {
 // for it now, most damage first. It answers for someone who is leaving, too.
 // A life remembers its 32 latest attackers.
 func (s *System) Attackers(now time.Time, id fray.ID) []Assist {
-	f := s.kept(id)
+	f := s.fighters.Get(id)
 	if f == nil {
 		return nil
 	}

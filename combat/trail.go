@@ -8,12 +8,14 @@ import (
 
 const trailLen = 16
 
-// trail is a ring of a character's recent positions. A nil trail is empty.
+// trail is a ring of a character's recent positions. The zero value is empty.
 type trail struct {
-	start  time.Time
-	marks  [trailLen]mark
-	newest uint8
-	size   uint8
+	start time.Time
+	marks *[trailLen]mark
+	// The times of the two newest marks are here too, so that adding one, which
+	// everyone does each tick, never waits for the ring's memory.
+	last, lastButOne time.Duration
+	newest, size     uint8
 }
 
 type mark struct {
@@ -24,15 +26,15 @@ type mark struct {
 // Track notes where a character is now, so that claims on him can be rewound.
 // Call it whenever he moves. Without it he is judged where [Fighters] has him.
 func (s *System) Track(now time.Time, id fray.ID, pos fray.Vec3) {
-	f := s.kept(id)
+	f := s.fighters.Get(id)
 	if f == nil {
 		f, _ = s.look(id)
 	}
 	if f == nil || !pos.Finite() {
 		return
 	}
-	if f.trail == nil {
-		f.trail = &trail{start: now}
+	if f.trail.marks == nil {
+		f.trail = trail{start: now, marks: new([trailLen]mark)}
 	}
 	f.trail.add(mark{now.Sub(f.trail.start), pos}, s.cfg.MaxRewind/(trailLen-2))
 }
@@ -40,18 +42,14 @@ func (s *System) Track(now time.Time, id fray.ID, pos fray.Vec3) {
 // Teleported forgets where a character has been, so that nobody hits him there.
 // Call it when he changes interior or world, too.
 func (s *System) Teleported(id fray.ID) {
-	if f := s.kept(id); f != nil {
+	if f := s.fighters.Get(id); f != nil {
 		f.trail.clear()
 	}
 }
 
-func (t *trail) empty() bool { return t == nil || t.size == 0 }
+func (t *trail) empty() bool { return t.size == 0 }
 
-func (t *trail) clear() {
-	if t != nil {
-		t.size = 0
-	}
-}
+func (t *trail) clear() { t.size = 0 }
 
 // back returns the mark that is n older than the newest.
 func (t *trail) back(n uint8) *mark { return &t.marks[(t.newest-n)%trailLen] }
@@ -59,16 +57,16 @@ func (t *trail) back(n uint8) *mark { return &t.marks[(t.newest-n)%trailLen] }
 // add keeps marks at least gap apart, but for the newest, so that the ring
 // spans the whole rewind at any frame rate.
 func (t *trail) add(m mark, gap time.Duration) {
-	if t.size < 2 || t.back(0).at-t.back(1).at >= gap {
+	if t.size < 2 || t.last-t.lastButOne >= gap {
 		t.newest++
-		t.size = min(t.size+1, trailLen)
+		t.size, t.lastButOne = min(t.size+1, trailLen), t.last
 	}
-	*t.back(0) = m
+	*t.back(0), t.last = m, m.at
 }
 
 // rewound returns where f was some time ago.
 func (f *fighter) rewound(now time.Time, ago time.Duration) fray.Vec3 {
-	t := f.trail
+	t := &f.trail
 	if t.empty() {
 		return f.Place.Pos
 	}
@@ -87,7 +85,7 @@ func (f *fighter) rewound(now time.Time, ago time.Duration) fray.Vec3 {
 // nearest returns how close f's trail has come to a point within some time.
 func (f *fighter) nearest(now time.Time, within time.Duration, to fray.Vec3) float32 {
 	least := f.rewound(now, within).Dist(to)
-	if t := f.trail; !t.empty() {
+	if t := &f.trail; !t.empty() {
 		since := now.Sub(t.start) - within
 		for n := uint8(0); n < t.size && t.back(n).at >= since; n++ {
 			least = min(least, t.back(n).pos.Dist(to))

@@ -22,7 +22,7 @@ type Status struct {
 
 // Status returns a character's standing.
 func (s *System) Status(id fray.ID) (Status, bool) {
-	if f := s.kept(id); f != nil {
+	if f := s.fighters.Get(id); f != nil {
 		return Status{Health: f.health, Armour: f.armour, Dead: f.dead, Invulnerable: f.invulnerable, Settled: f.settled}, true
 	}
 	if _, ok := s.host.Fighter(id); ok && !id.IsZero() {

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"github.com/fray/fray"
 	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
@@ -147,17 +146,4 @@ func statusOf(c *world.Character) wire.Status {
 		status.CarriedBy = c.Carry.Carrier
 	}
 	return status
-}
-
-// appearance describes a character whole, for someone who starts to see it.
-func appearance(w *world.World, id fray.ID, jumps uint8) *wire.Appear {
-	c, _ := w.Character(id)
-	m := &wire.Appear{
-		Status: statusOf(&c), Time: w.Uptime(), Sort: c.Kind, Name: c.Name, Owner: c.Owner,
-		Life: c.Life, Look: c.Look, Place: c.Place, Jumps: jumps,
-	}
-	for key, value := range w.State.All(id) {
-		m.State = append(m.State, wire.Entry{Key: key, Value: value})
-	}
-	return m
 }

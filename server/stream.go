@@ -36,7 +36,12 @@ type stream struct {
 	jumped   []uint32 // the slots that appeared or jumped in this tick
 	search   searcher
 
-	message wire.Snapshot
+	// The messages of a tick of movement are built in place.
+	message   wire.Snapshot
+	sightings [link.MaxUnreliable + wire.MaxSighting]byte
+	keepalive wire.ServerKeepalive
+	appear    wire.Appear
+	vanish    wire.Vanish
 }
 
 // entity is a character as of the last tick.
@@ -109,12 +114,13 @@ func (st *stream) snapshot(sess *session) {
 	if len(v.slots) == 0 {
 		if clock >= v.clockSent+keepaliveInterval {
 			v.clockSent = clock
-			st.out.send(sess, &wire.ServerKeepalive{Time: clock})
+			st.keepalive.Time = clock
+			st.sendLast(sess, &st.keepalive)
 		}
 		return
 	}
 	near := min(len(v.slots), nearCount)
-	list := st.message.Sightings[:0]
+	list := wire.Sightings(st.sightings[:0])
 	for _, slot := range v.slots[:near] {
 		list = st.poses[slot].appendTo(list)
 	}
@@ -137,14 +143,24 @@ func (st *stream) snapshot(sess *session) {
 		}
 	}
 	st.message = wire.Snapshot{Time: clock, Sightings: list}
-	// The flush follows at once, so the body needs no copy.
-	if m, ok := st.out.encode(&st.message); ok {
-		v.clockSent, sess.unreliable = clock, append(sess.unreliable, m)
+	v.clockSent = clock
+	st.sendLast(sess, &st.message)
+}
+
+// sendLast queues an unreliable message right before the flush, so its body
+// needs no copy.
+func (st *stream) sendLast(sess *session, m wire.Message) {
+	if encoded, ok := st.out.encode(m); ok {
+		sess.unreliable = append(sess.unreliable, encoded)
 	}
 }
 
+// appendTo needs room in list for a whole sighting. Copying a fixed size takes a
+// few instructions, where a varying one takes a call.
 func (s *sighting) appendTo(list wire.Sightings) wire.Sightings {
-	return append(list, s.bytes[:s.size]...)
+	n := len(list)
+	*(*[len(s.bytes)]byte)(list[n:][:len(s.bytes)]) = s.bytes
+	return list[:n+int(s.size)]
 }
 
 // viewers returns the clients that have id in view.
@@ -173,7 +189,7 @@ func (st *stream) evict(e *entity, match func(*session) bool) {
 			return false
 		}
 		sess.view.slots = without(sess.view.slots, e.id.Slot)
-		st.out.send(sess, &wire.Vanish{ID: e.id})
+		st.sendVanish(sess, e)
 		return true
 	})
 }

@@ -11,7 +11,7 @@ import (
 const (
 	// searchInterval is how often a view is searched anew. At a run, nobody
 	// crosses more than a fraction of the hysteresis in that time.
-	searchInterval = 250 * time.Millisecond
+	searchInterval = 500 * time.Millisecond
 	// crowd is the number of neighbours for each of which a view waits another
 	// interval, so that searching costs the same in a crowd.
 	crowd = 200
@@ -89,7 +89,7 @@ func (st *stream) refresh(sess *session) {
 	for _, slot := range v.slots {
 		if e := &st.entities[slot]; se.marks[slot] != kept {
 			e.viewers = without(e.viewers, sess)
-			st.out.send(sess, &wire.Vanish{ID: e.id})
+			st.sendVanish(sess, e)
 		}
 		se.marks[slot] = unseen
 	}
@@ -140,7 +140,26 @@ func (st *stream) introduce(sess *session, arriving []space.Neighbour) (arrived 
 	for ; arrived < min(len(arriving), st.cfg.MaxArrivals) && sess.conn.Backlog() < arrivalBacklog; arrived++ {
 		e := &st.entities[arriving[arrived].Slot()]
 		e.viewers = append(e.viewers, sess)
-		st.out.send(sess, appearance(st.world, e.id, e.jumps))
+		st.sendAppear(sess, e)
 	}
 	return arrived
+}
+
+// sendAppear describes a character whole, for someone who starts to see it.
+func (st *stream) sendAppear(sess *session, e *entity) {
+	w := st.world
+	c, _ := w.Character(e.id)
+	st.appear = wire.Appear{
+		Status: statusOf(&c), Time: w.Uptime(), Sort: c.Kind, Name: c.Name, Owner: c.Owner,
+		Life: c.Life, Look: c.Look, Place: c.Place, Jumps: e.jumps, State: st.appear.State[:0],
+	}
+	for key, value := range w.State.All(e.id) {
+		st.appear.State = append(st.appear.State, wire.Entry{Key: key, Value: value})
+	}
+	st.out.send(sess, &st.appear)
+}
+
+func (st *stream) sendVanish(sess *session, e *entity) {
+	st.vanish.ID = e.id
+	st.out.send(sess, &st.vanish)
 }

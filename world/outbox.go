@@ -11,16 +11,7 @@ import (
 // Outbox drains, in order, what clients must be told. Package server does this
 // each tick, and so must a host with its own protocol: while 65,536 effects
 // wait, orders and input are refused with [fray.ErrBacklog].
-func (w *World) Outbox() iter.Seq[Effect] {
-	// Unlike w.outbox.Drain, a literal is inlined, so the caller's loop allocates nothing.
-	return func(yield func(Effect) bool) {
-		for w.outbox.Len() > 0 {
-			if !yield(w.outbox.Pop()) {
-				return
-			}
-		}
-	}
-}
+func (w *World) Outbox() iter.Seq[Effect] { return w.outbox.Take() }
 
 // Effect is a notice and who gets it.
 type Effect struct {

@@ -35,7 +35,9 @@ func (w *World) settle() {
 		}
 	}
 	w.settleCarry(fray.ID{})
-	w.drainSpawn()
+	for e := range w.spawn.Events() {
+		w.spawnEvent(e)
+	}
 	// Blows go through the host's filters, which must see a settled world. A
 	// refusal here only means that an earlier blow or its filter got there first.
 	for _, blow := range due {
@@ -97,11 +99,12 @@ func (w *World) finishDying(e *entry) {
 // settleCarry applies carry's events. The caller is about to move or remove
 // displaced, so a carry's end does not warp his client.
 func (w *World) settleCarry(displaced fray.ID) {
-	w.displaced = displaced
-	w.drainCarry()
+	for e := range w.carry.Events() {
+		w.carryEvent(e, displaced)
+	}
 }
 
-func (w *World) carryEvent(e carry.Event) {
+func (w *World) carryEvent(e carry.Event, displaced fray.ID) {
 	switch e.Kind {
 	case carry.EventKnockedOut:
 		who := w.entry(e.Who)
@@ -114,11 +117,11 @@ func (w *World) carryEvent(e carry.Event) {
 		w.restrain(w.entry(e.Who))
 		w.raise(Wake{Who: e.Who, Reason: e.Woke})
 	default:
-		w.carryChanged(&e)
+		w.carryChanged(&e, displaced)
 	}
 }
 
-func (w *World) carryChanged(e *carry.Event) {
+func (w *World) carryChanged(e *carry.Event, displaced fray.ID) {
 	carrier, body := w.entry(e.Carry.Carrier), w.entry(e.Carry.Body)
 	switch e.Kind {
 	case carry.EventStarted:
@@ -126,7 +129,7 @@ func (w *World) carryChanged(e *carry.Event) {
 		w.glide(body, w.placeOf(carrier))
 		w.raise(CarryStart{e.Carry})
 	case carry.EventEnded:
-		if body.id == w.displaced {
+		if body.id == displaced {
 			w.glide(body, e.Rest)
 		} else {
 			w.relocate(body, e.Rest)

@@ -61,6 +61,9 @@ func (s *State) Get(of fray.ID, key string) string { return s.read(of)[key] }
 func (s *State) All(of fray.ID) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		state := s.read(of)
+		if len(state) == 0 {
+			return // most have none, and sorting allocates
+		}
 		for _, key := range slices.Sorted(maps.Keys(state)) {
 			if value, ok := state[key]; ok && !yield(key, value) {
 				return

@@ -13,7 +13,6 @@
 package world
 
 import (
-	"iter"
 	"time"
 
 	"github.com/fray/fray"
@@ -52,9 +51,6 @@ type World struct {
 	combat *combat.System
 	carry  *carry.System
 
-	drainSpawn, drainCarry func()
-	displaced              fray.ID // see settleCarry
-
 	entries []*entry // by slot
 	corpses corpses
 	bus     bus
@@ -81,7 +77,6 @@ func New(cfg Config) (*World, error) {
 	if w.carry, err = carry.New(facts{w}, cfg.Carry); err != nil {
 		return nil, err
 	}
-	w.drainSpawn, w.drainCarry = drainer(w.spawn.Events(), w.spawnEvent), drainer(w.carry.Events(), w.carryEvent)
 	w.Spawns, w.Combat, w.Carries, w.NPCs = &Spawns{w}, &Combat{w: w}, &Carries{w: w}, &NPCs{w: w}
 	w.Chat = &Chat{w: w, commands: map[string]*func(Command){}}
 	w.State = &State{w: w}
@@ -89,16 +84,6 @@ func New(cfg Config) (*World, error) {
 	w.corpses.w = w
 	w.bus.log, w.bus.limit, w.bus.left = cfg.Logger, cfg.MaxEventsPerTick, cfg.MaxEventsPerTick
 	return w, nil
-}
-
-// drainer builds the loop over a package's events once. Written in place, its
-// body would be allocated anew for every frame of every player.
-func drainer[E any](events iter.Seq[E], apply func(E)) func() {
-	yield := func(e E) bool {
-		apply(e)
-		return true
-	}
-	return func() { events(yield) }
 }
 
 // Now returns the time on the world's clock.

@@ -2,6 +2,8 @@
 package queue
 
 import (
+	"iter"
+
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/refuse"
 )
@@ -52,6 +54,18 @@ func (q *Queue[T]) Pop() T {
 // included. Breaking off leaves the rest queued.
 func (q *Queue[T]) Drain(yield func(T) bool) {
 	for q.size > 0 && yield(q.Pop()) { //nolint:revive // the condition does the work
+	}
+}
+
+// Take is Drain as an iterator. It returns a literal, which is inlined, so the
+// caller's loop allocates nothing.
+func (q *Queue[T]) Take() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for q.size > 0 {
+			if !yield(q.Pop()) {
+				return
+			}
+		}
 	}
 }
 
