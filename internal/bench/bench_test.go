@@ -53,8 +53,8 @@ func TestRunReportsAndProfilesTheChosenPeers(t *testing.T) {
 func TestServerThatFallsBehindLooksNoCheaper(t *testing.T) {
 	// Of the 20 ticks due, it ran 10.
 	served := reply{
-		Start:  sample{Clock: time.Second, CPU: time.Second, Traffic: traffic{5, 5, 5, 5, 5}},
-		End:    sample{Clock: 2 * time.Second, CPU: 1007 * time.Millisecond, Traffic: traffic{15, 1505, 1005, 75_005, 600_005}},
+		Start:  sample{Clock: time.Second, CPU: time.Second, Traffic: traffic{Ticks: 5, In: 5, Out: 5, BytesIn: 5, BytesOut: 5}},
+		End:    sample{Clock: 2 * time.Second, CPU: 1007 * time.Millisecond, Traffic: traffic{Ticks: 15, In: 1505, Out: 1005, BytesIn: 75_005, BytesOut: 600_005}},
 		Memory: 300_000,
 	}
 	played := reply{End: sample{Clock: time.Second, Traffic: traffic{In: 1000}}}

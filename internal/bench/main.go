@@ -66,6 +66,7 @@ func parseOptions(args []string, usage io.Writer) (options, error) {
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	flags.SetOutput(usage)
 	flags.IntVar(&o.workload.Clients, "clients", 1000, "number of clients")
+	flags.IntVar(&o.workload.Rush, "rush", 0, "further clients who all dial as the window opens; needs -peers fray")
 	flags.IntVar(&o.workload.Rate, "rate", 20, "ticks a second")
 	flags.IntVar(&o.workload.In, "in", 48, "`bytes` in a client's datagram; unless given, Fray's mean when Fray runs")
 	flags.IntVar(&o.workload.Out, "out", 600, "`bytes` in a server's datagram; unless given, Fray's mean when Fray runs")
@@ -94,7 +95,11 @@ func parseOptions(args []string, usage io.Writer) (options, error) {
 	}
 	o.peers = slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(chosen, name) })
 
+	if o.workload.Rush > 0 && !slices.Equal(o.peers, []string{subject}) {
+		return o, errors.New("-rush needs -peers " + subject)
+	}
 	if err := errors.Join(
+		within("rush", o.workload.Rush, 0, 10_000),
 		within("clients", o.workload.Clients, 1, 10_000),
 		within("rate", o.workload.Rate, 1, 1000),
 		within("in", o.workload.In, minDatagram, wire.MaxDatagram),

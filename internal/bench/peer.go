@@ -51,6 +51,7 @@ const socketBuffer = 4 << 20
 
 type workload struct {
 	Clients int
+	Rush    int // further clients, who all dial as the window opens
 	Rate    int // ticks a second
 	In, Out int // bytes in a datagram to and from the server
 }
@@ -62,6 +63,10 @@ type traffic struct {
 	Ticks             int64
 	In, Out           int64 // datagrams
 	BytesIn, BytesOut int64
+
+	// Only Fray times its ticks. The quantiles cover the last 1,024.
+	LateTicks        int64
+	TickP99, TickMax time.Duration
 }
 
 // meter gives a server that embeds it its traffic method.
@@ -82,7 +87,7 @@ func (m *meter) ticked(datagrams, size int) {
 }
 
 func (m *meter) traffic() traffic {
-	return traffic{m.ticks.Load(), m.in.Load(), m.out.Load(), m.bytesIn.Load(), m.bytesOut.Load()}
+	return traffic{Ticks: m.ticks.Load(), In: m.in.Load(), Out: m.out.Load(), BytesIn: m.bytesIn.Load(), BytesOut: m.bytesOut.Load()}
 }
 
 // every calls f once a period until it fails or ctx ends.

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"text/tabwriter"
+	"time"
 )
 
 // report writes the medians and then, if the subject ran, the ratio of its CPU
@@ -40,6 +41,7 @@ func report(out io.Writer, o options, results map[string][]result) error {
 		return err
 	}
 
+	reportTicks(out, o.workload, results[subject])
 	if len(o.peers) > 1 && o.peers[0] == subject {
 		fmt.Fprintln(out)
 		for _, name := range o.peers[1:] {
@@ -47,6 +49,24 @@ func report(out io.Writer, o options, results map[string][]result) error {
 		}
 	}
 	return nil
+}
+
+// reportTicks writes the worst of what only the subject measures.
+func reportTicks(out io.Writer, w workload, results []result) {
+	if len(results) == 0 {
+		return
+	}
+	var worst result
+	for _, r := range results {
+		worst.lateTicks += r.lateTicks
+		worst.tickP99, worst.tickMax, worst.rush = max(worst.tickP99, r.tickP99), max(worst.tickMax, r.tickMax), max(worst.rush, r.rush)
+	}
+	const precision = 100 * time.Microsecond
+	fmt.Fprintf(out, "\n%s, worst round: p99 tick %v, longest %v (of the last 1,024, which may include the joining); %d late ticks in all windows\n",
+		subject, worst.tickP99.Round(precision), worst.tickMax.Round(precision), worst.lateTicks)
+	if w.Rush > 0 {
+		fmt.Fprintf(out, "%d more clients dialled at once and were all in after %v; they are not counted in \"delivered out\"\n", w.Rush, worst.rush.Round(time.Millisecond))
+	}
 }
 
 func median(values []float64) float64 {

@@ -21,6 +21,8 @@ type result struct {
 	memory                    float64 // bytes per client
 	deliveredIn, deliveredOut float64 // 1 is everything
 	bytesIn, bytesOut         float64 // in the mean datagram
+	lateTicks                 int64
+	tickP99, tickMax, rush    time.Duration
 }
 
 // trial runs one peer once.
@@ -73,6 +75,10 @@ func summarize(w workload, served, played reply) (result, error) {
 		deliveredOut: delivered(played),
 		bytesIn:      float64(end.BytesIn-start.BytesIn) / float64(in),
 		bytesOut:     float64(end.BytesOut-start.BytesOut) / float64(out),
+		lateTicks:    end.LateTicks - start.LateTicks,
+		tickP99:      end.TickP99,
+		tickMax:      end.TickMax,
+		rush:         played.Rush,
 	}, nil
 }
 

@@ -37,9 +37,10 @@ type job struct {
 }
 
 type reply struct {
-	Addr       string // where the server listens
-	Start, End sample // of the window
-	Memory     int64  // bytes that serving the clients takes
+	Addr       string        // where the server listens
+	Start, End sample        // of the window
+	Memory     int64         // bytes that serving the clients takes
+	Rush       time.Duration // until the last of the rush had joined
 }
 
 type sample struct {
@@ -77,7 +78,7 @@ func work(role string, in io.Reader, out io.Writer) error {
 		r.Addr, count = addr, s.traffic
 	} else {
 		j.Profile = ""
-		updates := startClients(ctx, j, stop)
+		updates := startClients(ctx, j, crowd{count: j.Workload.Clients, interval: joinInterval}, stop)
 		count = func() traffic { return traffic{In: updates.Load()} }
 	}
 	if ctx.Err() != nil {
@@ -92,10 +93,19 @@ func work(role string, in io.Reader, out io.Writer) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
+	var rush sync.WaitGroup
+	if role == clientsRole && j.Workload.Rush > 0 {
+		rush.Go(func() {
+			start := time.Now()
+			startClients(ctx, j, crowd{first: j.Workload.Clients, count: j.Workload.Rush}, stop)
+			r.Rush = time.Since(start)
+		})
+	}
 	var err error
 	if r.Start, r.End, err = measure(ctx, j, count); err != nil {
 		return err
 	}
+	rush.Wait()
 	if role == serverRole {
 		r.Memory = memoryInUse() - idle
 	}
@@ -106,25 +116,31 @@ func work(role string, in io.Reader, out io.Writer) error {
 	return nil
 }
 
+// crowd is a range of clients, and the time between their dials.
+type crowd struct {
+	first, count int
+	interval     time.Duration
+}
+
 // startClients returns once every client has joined or ctx has ended. They play
 // on, adding the updates that they receive to the count returned.
-func startClients(ctx context.Context, j job, fail context.CancelCauseFunc) *atomic.Int64 {
+func startClients(ctx context.Context, j job, who crowd, fail context.CancelCauseFunc) *atomic.Int64 {
 	var updates atomic.Int64
 	var joining sync.WaitGroup
 	w, start := j.Workload, time.Now()
-	for index := range w.Clients {
+	for index := range who.count {
 		joining.Add(1)
 		go func() {
-			sleep(ctx, time.Duration(index)*joinInterval)
-			c, err := peers[j.Peer].dial(ctx, w, j.Addr, index)
+			sleep(ctx, time.Duration(index)*who.interval)
+			c, err := peers[j.Peer].dial(ctx, w, j.Addr, who.first+index)
 			if err != nil {
-				fail(fmt.Errorf("client %d: %w", index, err))
+				fail(fmt.Errorf("client %d: %w", who.first+index, err))
 				joining.Done()
 				return
 			}
 			joining.Done()
 			// Real clients are not in step, so spread these evenly over the tick.
-			phase := w.tick() * time.Duration(index) / time.Duration(w.Clients)
+			phase := w.tick() * time.Duration(index) / time.Duration(who.count)
 			sleep(ctx, w.tick()-(time.Since(start)-phase)%w.tick())
 			fail(every(ctx, w.tick(), func() error {
 				n, err := c.step(time.Now())
