@@ -1,0 +1,73 @@
+// Package browser is a game client that runs in a web page: plain JavaScript
+// modules and a canvas, with no dependencies and no build step. It plays
+// examples/deathmatch.
+//
+// The modules in static/fray speak the protocol of docs/wire.md and know
+// nothing of the page or the game: copy that folder to start a web game.
+// Those in static/game are this game.
+package browser
+
+import (
+	"embed"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+)
+
+//go:embed static
+var files embed.FS
+
+// policy lets the page load its own files and reach its own host, and nothing
+// else. Trusted types make it an error to parse any string as markup.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+
+// contentTypes stands in for the system's table, which on some Windows
+// machines calls a script plain text. A browser refuses such a module.
+var contentTypes = map[string]string{
+	".css":  "text/css; charset=utf-8",
+	".html": "text/html; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+}
+
+// Handler serves the client. Mount it on any path that ends in a slash, with or
+// without [http.StripPrefix]. The page looks for the game's WebSocket at "ws"
+// beside that path: from /play/ it connects to /ws.
+//
+// Browsers offer WebCrypto, which the handshake needs, only over HTTPS and on
+// loopback. To pin the server's key, add #key=HEX to the page's address.
+func Handler() http.Handler { return http.HandlerFunc(serve) }
+
+func serve(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "Only GET and HEAD are allowed.", http.StatusMethodNotAllowed)
+		return
+	}
+	name, content, ok := find(r.URL.Path)
+	if !ok {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", contentTypes[path.Ext(name)])
+	w.Header().Set("Content-Security-Policy", policy)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-cache")
+	_, _ = w.Write(content) // the browser has gone, and nobody is left to tell
+}
+
+// find returns the file that the end of a path names, whatever comes before it.
+func find(urlPath string) (name string, content []byte, ok bool) {
+	if urlPath == "" || strings.HasSuffix(urlPath, "/") {
+		urlPath = "index.html"
+	}
+	dir, base := path.Split(urlPath)
+	for _, name := range []string{path.Base(dir) + "/" + base, base} {
+		if content, err := fs.ReadFile(files, "static/"+name); err == nil {
+			return name, content, true
+		}
+	}
+	return "", nil, false
+}

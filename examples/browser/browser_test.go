@@ -1,0 +1,67 @@
+package browser_test
+
+import (
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/fray/fray/examples/browser"
+)
+
+func ExampleHandler() {
+	mux := http.NewServeMux()
+	mux.Handle("/play/", browser.Handler())
+	// Mount a ws.Server at /ws as well, and hand it to the game's server.
+
+	page := request(mux, http.MethodGet, "/play/")
+	fmt.Println(page.Code, page.Header().Get("Content-Type"))
+	// Output: 200 text/html; charset=utf-8
+}
+
+func request(h http.Handler, method, path string) *httptest.ResponseRecorder {
+	response := httptest.NewRecorder()
+	h.ServeHTTP(response, httptest.NewRequest(method, path, nil))
+	return response
+}
+
+func TestEveryFileIsServedUnderAnyPrefix(t *testing.T) {
+	static := os.DirFS("static")
+	names, _ := fs.Glob(static, "*.*")
+	modules, _ := fs.Glob(static, "*/*")
+	if len(names) == 0 || len(modules) == 0 {
+		t.Fatalf("found only %q and %q", names, modules)
+	}
+	for _, prefix := range []string{"/", "/play/", "/game/", "/a/fray/"} {
+		for _, h := range []http.Handler{browser.Handler(), http.StripPrefix(prefix, browser.Handler())} {
+			for _, name := range append(names, modules...) {
+				want, err := fs.ReadFile(static, name)
+				got := request(h, http.MethodGet, prefix+strings.TrimSuffix(name, "index.html"))
+				if err != nil || got.Body.String() != string(want) || got.Header().Get("Content-Type") == "" {
+					t.Errorf("%s%s: status %d, header %v, error %v", prefix, name, got.Code, got.Header(), err)
+				}
+			}
+		}
+	}
+}
+
+func TestThePolicyAllowsOnlyThePagesOwnFiles(t *testing.T) {
+	policy := request(browser.Handler(), http.MethodGet, "/").Header().Get("Content-Security-Policy")
+	if !strings.HasPrefix(policy, "default-src 'none';") || strings.Contains(policy, "unsafe") || strings.Contains(policy, "*") {
+		t.Errorf("the policy is %q", policy)
+	}
+}
+
+func TestAnythingElseIsRefused(t *testing.T) {
+	for _, path := range []string{"/play/nothing.js", "/play/game", "/play/../browser.go", "/play/.."} {
+		if got := request(browser.Handler(), http.MethodGet, path).Code; got != http.StatusNotFound {
+			t.Errorf("GET %s: status %d, want 404", path, got)
+		}
+	}
+	if got := request(browser.Handler(), http.MethodPost, "/play/").Code; got != http.StatusMethodNotAllowed {
+		t.Errorf("POST: status %d, want 405", got)
+	}
+}

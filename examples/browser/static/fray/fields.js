@@ -1,0 +1,115 @@
+/** @file The types of the messages' fields. Each reads and writes itself. Every heading becomes radians. */
+
+import { Malformed, Reader, Writer, utf8 } from "./bytes.js";
+
+/** @typedef {{read: (r: Reader) => any, write: (w: Writer, value: any) => void, inline?: boolean}} Field */
+/** @typedef {{slot: number, generation: number}} Id */
+/** @typedef {{x: number, y: number, z: number}} Vec Metres east, north and up. */
+/** @typedef {{position: Vec, heading: number, interior: number, world: number}} Place */
+/** @typedef {{position: Vec, heading: number, weapon: number, extra: Uint8Array}} Pose */
+
+/** @type {Id} */
+export const NOBODY = Object.freeze({ slot: 0, generation: 0 });
+export const NO_WEAPON = 255;
+
+/** @type {(a: Id, b: Id) => boolean} */
+export const sameId = (a, b) => a.slot === b.slot && a.generation === b.generation;
+/** @param {Id} id */
+export const isNobody = (id) => sameId(id, NOBODY);
+
+const TURN = 65_536 / (2 * Math.PI);
+const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+const number = (most) => ({ read: (r) => r.uvarint(most), write: (w, value) => w.uvarint(value, most) });
+
+export const [n8, n16, n32, ms] = [8, 16, 32, 53].map((bits) => number(2 ** bits - 1));
+export const f32 = { read: (r) => r.f32(), write: (w, value) => w.f32(value) };
+export const bytes = { read: (r) => r.bytes(), write: (w, value) => w.bytes(value) };
+export const turn = { read: (r) => r.u16() / TURN, write: (w, value) => w.u16(Math.round(value * TURN)) };
+
+export const text = {
+  read(r) {
+    try {
+      return strictUtf8.decode(r.bytes());
+    } catch (cause) {
+      throw new Malformed("text is cut short, or is not UTF-8", { cause });
+    }
+  },
+  write: (w, value) => w.bytes(utf8(value)),
+};
+
+/**
+ * Booleans, which become properties of the enclosing record.
+ * @type {(...names: string[]) => Field}
+ */
+export const flags = (...names) => ({
+  inline: true,
+  read(r) {
+    const bits = n32.read(r);
+    return Object.fromEntries(names.map((name, i) => [name, (bits & (1 << i)) !== 0]));
+  },
+  write: (w, value) => w.uvarint(names.reduce((bits, name, i) => (value[name] ? bits | (1 << i) : bits), 0)),
+});
+
+/**
+ * Named fields, in order.
+ * @type {(fields: Record<string, Field>) => Field}
+ */
+export function record(fields) {
+  const entries = Object.entries(fields);
+  return {
+    read(r) {
+      const value = {};
+      for (const [name, field] of entries) {
+        if (field.inline) Object.assign(value, field.read(r));
+        else value[name] = field.read(r);
+      }
+      return value;
+    },
+    write(w, value) {
+      for (const [name, field] of entries) field.write(w, field.inline ? value : value[name]);
+    },
+  };
+}
+
+/**
+ * A count, and then that many items.
+ * @type {(item: Field) => Field}
+ */
+export const list = (item) => ({
+  read: (r) => Array.from({ length: r.uvarint(r.remaining) }, () => item.read(r)),
+  write(w, values) {
+    w.uvarint(values.length);
+    for (const value of values) item.write(w, value);
+  },
+});
+
+/**
+ * A `bytes` full of items that are each a `bytes`, so that a later version can lengthen them.
+ * @type {(item: Field) => Field}
+ */
+export const run = (item) => ({
+  read(outer) {
+    const values = [];
+    for (const r = new Reader(outer.bytes()); r.remaining > 0; ) values.push(item.read(new Reader(r.bytes())));
+    return values;
+  },
+  write(outer, values) {
+    const all = new Writer();
+    for (const value of values) all.bytes(toBytes(item, value));
+    outer.bytes(all.done());
+  },
+});
+
+/** @type {(field: Field, value: any) => Uint8Array} */
+export function toBytes(field, value) {
+  const w = new Writer();
+  field.write(w, value);
+  return w.done();
+}
+
+export const id = record({ slot: n32, generation: n32 });
+export const vec = record({ x: f32, y: f32, z: f32 });
+export const place = record({ position: vec, heading: f32, interior: n32, world: n32 });
+export const look = record({ skin: n16, variant: n8 });
+export const pose = record({ position: vec, heading: turn, weapon: n16, extra: bytes });

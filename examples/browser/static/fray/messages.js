@@ -1,0 +1,93 @@
+/** @file Every message, with one list of fields for both directions. */
+
+import { Reader, orNull } from "./bytes.js";
+import { bytes, f32, flags, id, list, look, ms, n8, n16, n32, place, pose, record, run, text, toBytes, turn, vec } from "./fields.js";
+
+/**
+ * @typedef {{type: string} & Record<string, any>} Message
+ *   Its name as `type`, beside its fields. A host's own is `{type: "Custom", topic, data, unreliable}`.
+ */
+
+const FIRST_CUSTOM = 128;
+const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot"]);
+
+const grant = { life: n32, warp: n32, look, place };
+const status = {
+  id,
+  team: n16,
+  flags: flags("dead", "knockedOut", "frozen", "invulnerable"),
+  carrying: id,
+  carriedBy: id,
+  phase: n8,
+  speed: f32,
+};
+
+/** Each message's kind and fields. */
+const layouts = {
+  ClientHello: [1, { name: text, credential: bytes, capabilities: record({ flags: flags("carry") }) }],
+  ServerHello: [2, { player: id, name: text, flags: flags("reported"), tickRate: n16, viewDelay: ms, time: ms }],
+  ServerKeepalive: [3, { time: ms }],
+  RequestSpawn: [4, { life: n32 }],
+  SpawnPlayer: [5, grant],
+  RespawnPlayer: [6, grant],
+  PlayerSpawned: [7, { id, time: ms, life: n32, look, place, jumps: n8 }],
+  Recall: [8, { life: n32 }],
+  Frame: [9, { warp: n32, pace: n32, pose }],
+  Snapshot: [10, { time: ms, sightings: run(record({ slot: n32, jumps: n8, pose })) }],
+  Teleport: [11, { warp: n32, place }],
+  Pace: [12, { serial: n32, speed: f32 }],
+  Appear: [13, {
+    status: record(status), time: ms, sort: n8, name: text, owner: id, life: n32, look, place, jumps: n8,
+    state: list(record({ key: text, value: text })),
+  }],
+  Vanish: [14, { id }],
+  Status: [15, status],
+  Shoot: [16, { life: n32, weapon: n16, aim: vec }],
+  Shot: [17, { attacker: id, weapon: n16, aim: vec }],
+  Claim: [18, { life: n32, victim: id, victimLife: n32, weapon: n16, part: n8, seen: ms, flags: flags("stealth") }],
+  DamageReport: [19, { life: n32, seq: n32, attacker: id, weapon: n16, part: n8, health: f32, armour: f32 }],
+  DeathReport: [20, { life: n32, pose }],
+  Hit: [21, { victim: id, attacker: id, weapon: n16, part: n8, hitType: n8, health: f32, armour: f32, flags: flags("blocked", "lethal") }],
+  Stealth: [22, { attacker: id, victim: id, weapon: n16 }],
+  Death: [23, { victim: id, killer: id, weapon: n16, part: n8 }],
+  Vitals: [24, { life: n32, settled: n32, health: f32, armour: f32 }],
+  Item: [25, { weapon: n16, rounds: n32, flags: flags("held") }],
+  Grab: [26, { life: n32, body: id }],
+  PutDown: [27, { life: n32, flags: flags("failed", "placed"), position: vec, heading: turn }],
+  CarryEnd: [28, { carrier: id, body: id, reason: text, rest: place }],
+  Say: [29, { text }],
+  Chat: [30, { from: id, name: text, colour: n32, text }],
+  State: [31, { of: id, key: text, value: text }],
+  Baseline: [32, { timeOfDay: ms, weather: n8 }],
+  Refused: [33, { action: text, reason: text, sentence: text }],
+};
+
+const codecs = Object.entries(layouts).map(([type, [kind, fields]]) => ({ type, kind, body: record(fields) }));
+const byType = new Map(codecs.map((codec) => [codec.type, codec]));
+const byKind = new Map(codecs.map((codec) => [codec.kind, codec]));
+
+/**
+ * @param {Message} message
+ * @returns {import("./link.js").Packet}
+ * @throws {RangeError} If the type is unknown, or a number does not fit its field.
+ */
+export function encode(message) {
+  if (message.type === "Custom") {
+    const { topic, data, unreliable } = message;
+    if (!Number.isInteger(topic) || topic < 0 || topic > 127) throw new RangeError(`topic ${topic} is not from 0 to 127`);
+    return { kind: FIRST_CUSTOM + topic, body: data, reliable: !unreliable };
+  }
+  const codec = byType.get(message.type);
+  if (!codec) throw new RangeError(`there is no message ${message.type}`);
+  return { kind: codec.kind, body: toBytes(codec.body, message), reliable: !UNRELIABLE.has(message.type) };
+}
+
+/**
+ * @param {import("./link.js").Packet} packet
+ * @returns {?Message} Null if the kind is unknown or the body malformed.
+ */
+export function decode({ kind, body, reliable }) {
+  if (kind >= FIRST_CUSTOM) return { type: "Custom", topic: kind - FIRST_CUSTOM, data: body, unreliable: !reliable };
+  const codec = byKind.get(kind);
+  return codec ? orNull(() => ({ type: codec.type, ...codec.body.read(new Reader(body)) })) : null;
+}

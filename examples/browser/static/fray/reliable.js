@@ -1,0 +1,127 @@
+/** @file The two halves of the reliable lane. */
+
+import { Malformed, Writer, concat } from "./bytes.js";
+import { FrameType, frame } from "./frames.js";
+
+const SEGMENT = 1024;
+const MAX_MESSAGE = 65_536;
+const WINDOW = 512;
+const WINDOW_BYTES = 65_536;
+const RESEND_MS = 300;
+const [MAX_BACKLOG, MAX_BACKLOG_BYTES] = [16_384, 512 * 1024];
+
+/** Cuts messages into segments, and keeps each until it is acknowledged. */
+export class Sender {
+  /** @type {{frame: Uint8Array, dueAt: number}[]} From the oldest unacknowledged one on. */
+  #segments = [];
+  #oldest = 0;
+  #sent = 0;
+  #bytes = 0;
+
+  /** The number after the last segment. */
+  get end() {
+    return (this.#oldest + this.#segments.length) & 0xffff;
+  }
+
+  /** Whether more is unacknowledged than a working peer would leave. */
+  get overflowing() {
+    return this.#segments.length > MAX_BACKLOG || this.#bytes > MAX_BACKLOG_BYTES;
+  }
+
+  /**
+   * @param {number} kind
+   * @param {Uint8Array} body
+   */
+  push(kind, body) {
+    if (body.length > MAX_MESSAGE) throw new RangeError(`a reliable message is at most ${MAX_MESSAGE} bytes`);
+    for (let at = 0, last = false; !last; at += SEGMENT) {
+      last = at + SEGMENT >= body.length;
+      const payload = new Writer().u16(this.end).u8(kind).put(body.subarray(at, at + SEGMENT));
+      const segment = { frame: frame(last ? FrameType.last : FrameType.part, payload), dueAt: -Infinity };
+      this.#segments.push(segment);
+      this.#bytes += segment.frame.length;
+    }
+  }
+
+  /**
+   * @param {number} ack From the newest datagram.
+   * @param {ArrayLike<number>} [held] The bitmap of its held frame.
+   */
+  acknowledge(ack, held = []) {
+    const count = (ack - this.#oldest) & 0xffff;
+    if (count > this.#sent) return;
+    for (const segment of this.#segments.splice(0, count)) this.#bytes -= segment.frame.length;
+    this.#oldest = ack;
+    this.#sent -= count;
+    for (let i = 0; i + 1 < this.#sent; i++) {
+      if ((held[i >> 3] ?? 0) & (1 << i % 8)) this.#segments[i + 1].dueAt = Infinity;
+    }
+  }
+
+  /**
+   * @param {number} now
+   * @returns {Uint8Array[]} The frames to send, or to send again.
+   */
+  due(now) {
+    const frames = [];
+    let bytes = 0;
+    for (const [i, segment] of this.#segments.slice(0, WINDOW).entries()) {
+      if ((bytes += segment.frame.length) > WINDOW_BYTES) break;
+      if (now < segment.dueAt) continue;
+      segment.dueAt = now + RESEND_MS;
+      this.#sent = Math.max(this.#sent, i + 1);
+      frames.push(segment.frame);
+    }
+    return frames;
+  }
+}
+
+/** Puts segments in order, and joins them into messages. */
+export class Receiver {
+  /** The number of the segment that is awaited, which is also the ack. */
+  next = 0;
+
+  #held = new Map();
+  #heldBytes = 0;
+  /** @type {?{kind: number, body: Uint8Array}} */
+  #partial = null;
+
+  /**
+   * @param {{type: number, number: number, kind: number, body: Uint8Array}} segment
+   * @returns {{kind: number, body: Uint8Array}[]} The messages that it completes.
+   * @throws {Malformed} If a message grows too long or changes its kind.
+   */
+  take(segment) {
+    const ahead = (segment.number - this.next) & 0xffff;
+    if (ahead >= WINDOW || this.#held.has(segment.number)) return [];
+    if (ahead > 0 && this.#heldBytes + segment.body.length > WINDOW_BYTES) return [];
+    this.#held.set(segment.number, segment);
+    this.#heldBytes += segment.body.length;
+
+    const messages = [];
+    for (let ready; (ready = this.#held.get(this.next)); this.next = (this.next + 1) & 0xffff) {
+      this.#held.delete(this.next);
+      this.#heldBytes -= ready.body.length;
+      const message = this.#join(ready);
+      this.#partial = ready.type === FrameType.part ? message : null;
+      if (!this.#partial) messages.push(message);
+    }
+    return messages;
+  }
+
+  /** @returns {Uint8Array[]} The held frame, if any segment is held. */
+  heldFrames() {
+    const bits = Array.from(this.#held.keys(), (number) => (number - this.next - 1) & 0xffff);
+    if (bits.length === 0) return [];
+    const bitmap = new Uint8Array((Math.max(...bits) >> 3) + 1);
+    for (const i of bits) bitmap[i >> 3] |= 1 << i % 8;
+    return [frame(FrameType.held, new Writer().put(bitmap))];
+  }
+
+  #join({ kind, body }) {
+    if (!this.#partial) return { kind, body };
+    if (kind !== this.#partial.kind) throw new Malformed("a message changed its kind");
+    if (this.#partial.body.length + body.length > MAX_MESSAGE) throw new Malformed("a message is too long");
+    return { kind, body: concat(this.#partial.body, body) };
+  }
+}

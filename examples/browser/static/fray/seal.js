@@ -1,0 +1,61 @@
+/** @file Sealed datagrams: encryption, sequences and the replay window. */
+
+import { Reader, Writer, concat, equal } from "./bytes.js";
+
+const SEALED = 5;
+const HEADER = 13;
+const [SMALLEST, LARGEST] = [35, 1200];
+const REPLAY_WINDOW = 256;
+
+/** Seals with one key and opens with the other. */
+export class Seal {
+  #keys;
+  #next = 0;
+  #highest = -1;
+  /** The last sequence opened at each remainder of the window. */
+  #seen = new Array(REPLAY_WINDOW).fill(-1);
+
+  /** @param {import("./noise.js").Keys} keys */
+  constructor(keys) {
+    this.#keys = keys;
+  }
+
+  /** Whether the sequences are nearly used up, so that the connection must close. */
+  get exhausted() {
+    return this.#next >= 2 ** 32 - 2 ** 24;
+  }
+
+  /** @param {Uint8Array} plaintext */
+  async seal(plaintext) {
+    const sequence = this.#next++; // taken before any wait, so that no two calls share a nonce
+    const header = new Writer().u8(SEALED).put(this.#keys.token).u32(sequence).done();
+    const sealed = await crypto.subtle.encrypt(cipher(header, sequence), this.#keys.up, plaintext);
+    return concat(header, new Uint8Array(sealed));
+  }
+
+  /**
+   * @param {Uint8Array} datagram
+   * @returns {Promise<?{sequence: number, newest: boolean, plaintext: Uint8Array}>} Null if it fails a check.
+   */
+  async open(datagram) {
+    if (datagram.length < SMALLEST || datagram.length > LARGEST) return null;
+    const reader = new Reader(datagram);
+    if (reader.u8() !== SEALED || !equal(reader.take(8), this.#keys.token)) return null;
+    const sequence = reader.u32();
+    const plaintext = await crypto.subtle
+      .decrypt(cipher(datagram.subarray(0, HEADER), sequence), this.#keys.down, reader.rest())
+      .catch(() => null);
+    // Judged after the wait, during which a copy may have been opened.
+    const replayed = sequence <= this.#highest - REPLAY_WINDOW || this.#seen[sequence % REPLAY_WINDOW] === sequence;
+    if (!plaintext || replayed) return null;
+    this.#seen[sequence % REPLAY_WINDOW] = sequence;
+    this.#highest = Math.max(this.#highest, sequence);
+    return { sequence, newest: sequence === this.#highest, plaintext: new Uint8Array(plaintext) };
+  }
+}
+
+function cipher(header, sequence) {
+  const iv = new Uint8Array(12);
+  new DataView(iv.buffer).setUint32(8, sequence); // big-endian, unlike the header
+  return { name: "AES-GCM", iv, additionalData: header };
+}

@@ -1,0 +1,129 @@
+/** @file The client's own player: spawning, standing, health and inventory. */
+
+import { NOBODY, NO_WEAPON, isNobody, sameId } from "./fields.js";
+
+/** The game writes `position`, `heading`, `weapon` and `extra`, which make his pose, and only reads the rest. */
+export class Self {
+  /** @type {import("./fields.js").Vec} */
+  position = { x: 0, y: 0, z: 0 };
+  /** Radians: 0 faces +Y, and it grows counter-clockwise. */
+  heading = 0;
+  weapon = NO_WEAPON;
+  extra = new Uint8Array(0);
+
+  id = NOBODY;
+  name = "";
+  look = null;
+  spawned = false;
+  life = 0;
+  warp = 0;
+  pace = 0;
+  /** @type {import("./view.js").Status} */
+  status = {
+    team: 0, dead: false, knockedOut: false, frozen: false, invulnerable: false,
+    carrying: NOBODY, carriedBy: NOBODY, phase: 0, speed: 0,
+  };
+  /** @type {Map<number, number>} The rounds of each weapon that he holds. */
+  inventory = new Map();
+  /** @type {Map<string, string>} */
+  state = new Map();
+
+  #paceSpeed = 0;
+  #vitals = { life: 0, health: 0, armour: 0 };
+  /** His reports of this life that the last Vitals had not counted. */
+  #unsettled = [];
+  #seq = 0;
+
+  get alive() {
+    return this.spawned && !this.status.dead;
+  }
+
+  get carried() {
+    return !isNobody(this.status.carriedBy);
+  }
+
+  get carrying() {
+    return !isNobody(this.status.carrying);
+  }
+
+  get canMove() {
+    return this.alive && !this.status.knockedOut && !this.status.frozen && !this.carried;
+  }
+
+  /** The fastest that he may go, in metres a second. */
+  get speedLimit() {
+    return this.carrying ? Math.min(this.#paceSpeed, this.status.speed) : this.#paceSpeed;
+  }
+
+  get health() {
+    return this.#remaining("health");
+  }
+
+  get armour() {
+    return this.#remaining("armour");
+  }
+
+  /**
+   * Numbers a loss, which counts against his health until the server has settled it.
+   * @param {{health: number, armour: number}} loss
+   * @returns {number} The seq to report it with.
+   */
+  lose({ health, armour }) {
+    this.#unsettled.push({ seq: ++this.#seq, health, armour });
+    return this.#seq;
+  }
+
+  /** @param {import("./messages.js").Message} m Ignored unless it is about him. */
+  apply(m) {
+    switch (m.type) {
+      case "ServerHello":
+        [this.id, this.name] = [m.player, m.name];
+        break;
+      case "SpawnPlayer":
+        if (!this.spawned) this.#spawn(m);
+        break;
+      case "RespawnPlayer":
+        this.inventory.clear();
+        this.#spawn(m);
+        break;
+      case "Recall":
+        this.inventory.clear();
+        [this.life, this.spawned] = [m.life, false];
+        break;
+      case "Teleport":
+        this.#teleport(m);
+        break;
+      case "Pace":
+        [this.pace, this.#paceSpeed] = [m.serial, m.speed];
+        break;
+      case "Status":
+        if (sameId(m.id, this.id)) this.status = m;
+        break;
+      case "Vitals":
+        this.#vitals = m;
+        if (m.life === this.life) this.#unsettled = this.#unsettled.filter((loss) => loss.seq > m.settled);
+        break;
+      case "Item":
+        if (m.held) this.inventory.set(m.weapon, m.rounds);
+        else this.inventory.delete(m.weapon);
+    }
+  }
+
+  #spawn(grant) {
+    if (grant.life <= this.life) return;
+    [this.life, this.look, this.spawned] = [grant.life, grant.look, true];
+    [this.#unsettled, this.#seq] = [[], 0];
+    this.status = { ...this.status, dead: false };
+    this.#teleport(grant);
+  }
+
+  #teleport({ warp, place }) {
+    if (warp <= this.warp) return;
+    [this.warp, this.position, this.heading] = [warp, place.position, place.heading];
+  }
+
+  #remaining(vital) {
+    if (this.#vitals.life !== this.life) return 0;
+    return Math.max(this.#unsettled.reduce((left, loss) => left - loss[vital], this.#vitals[vital]), 0);
+  }
+}

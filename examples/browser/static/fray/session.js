@@ -1,0 +1,167 @@
+/** @file What a client knows and does, in messages. It does no I/O, and is given its clock. */
+
+import { isNobody, sameId } from "./fields.js";
+import { Self } from "./self.js";
+import { View, setState } from "./view.js";
+
+/** @typedef {import("./fields.js").Id} Id */
+/** @typedef {import("./messages.js").Message} Message */
+
+const SPAWN_REQUEST_MS = 200;
+const MAX_SAY = 256;
+
+export class Session {
+  self = new Self();
+  view = new View();
+  /** @type {Map<string, string>} The world's state. */
+  state = new Map();
+  /** @type {?{reported: boolean, tickRate: number, viewDelay: number}} The ServerHello, once it has come. */
+  server = null;
+
+  #send;
+  #now;
+  #listeners = new Map();
+  /** The server's clock less ours. */
+  #offset = -Infinity;
+  #dueAt = -Infinity;
+
+  /**
+   * Sends the ClientHello.
+   * @param {{name: string, credential?: Uint8Array, carry?: boolean}} login `carry` says that the game can show a carry.
+   * @param {(message: Message) => void} send
+   * @param {() => number} now Milliseconds from any origin.
+   */
+  constructor({ name, credential = new Uint8Array(0), carry = true }, send, now) {
+    this.#send = send;
+    this.#now = now;
+    send({ type: "ClientHello", name, credential, capabilities: { carry } });
+  }
+
+  /** The time on the server's clock at which to draw others. */
+  get viewTime() {
+    return Math.max(this.#now() + this.#offset - (this.server?.viewDelay ?? 0), 0);
+  }
+
+  /**
+   * Calls a listener with every message of a type, after the session has taken it in.
+   * @param {string} type
+   * @param {(message: Message) => void} listener
+   */
+  on(type, listener) {
+    this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
+  }
+
+  /**
+   * Where to draw someone: oneself as one is, others a little in the past, and the carried with their carrier.
+   * @param {Self | import("./view.js").Character} who
+   * @returns {import("./fields.js").Pose}
+   */
+  poseOf(who) {
+    const shown = this.find(who.status.carriedBy) ?? who;
+    if (shown !== this.self) return shown.poseAt(this.viewTime);
+    const { position, heading, weapon, extra } = this.self;
+    return { position, heading, weapon, extra };
+  }
+
+  /**
+   * @param {Id} id
+   * @returns {Self | import("./view.js").Character | undefined} Oneself, or someone in view.
+   */
+  find(id) {
+    return !isNobody(id) && sameId(id, this.self.id) ? this.self : this.view.get(id);
+  }
+
+  /** @param {string} text A line of chat, or a command if it starts with a slash. It is cut to 256 characters. */
+  say(text) {
+    this.#send({ type: "Say", text: [...text].slice(0, MAX_SAY).join("") });
+  }
+
+  /**
+   * Sends one of the host's own messages.
+   * @param {{topic: number, data: Uint8Array, unreliable?: boolean}} message
+   */
+  custom(message) {
+    this.#send({ ...message, type: "Custom" });
+  }
+
+  /**
+   * Uses a weapon, whether it hits or not.
+   * @param {number} weapon
+   * @param {import("./fields.js").Vec} aim
+   */
+  shoot(weapon, aim) {
+    this.#act({ type: "Shoot", weapon, aim });
+  }
+
+  /**
+   * Claims a hit on someone where he is drawn now.
+   * @param {import("./view.js").Character} victim
+   * @param {{weapon: number, part: number, stealth?: boolean}} hit
+   */
+  claim(victim, { weapon, part, stealth }) {
+    this.#act({ type: "Claim", victim: victim.id, victimLife: victim.life, weapon, part, seen: Math.floor(this.viewTime), stealth });
+  }
+
+  /**
+   * Reports damage to oneself, which armour takes first. In the reported way it also reports the death that follows.
+   * @param {{attacker: Id, weapon: number, part: number, amount: number}} hit
+   */
+  report({ attacker, weapon, part, amount }) {
+    const { self } = this;
+    if (!self.alive || self.health === 0) return;
+    const armour = Math.min(amount, self.armour);
+    const loss = { armour, health: Math.min(amount - armour, self.health) };
+    this.#act({ type: "DamageReport", seq: self.lose(loss), attacker, weapon, part, ...loss });
+    if (this.server.reported && self.health === 0) this.#send({ type: "DeathReport", life: self.life, pose: this.poseOf(self) });
+  }
+
+  /** @param {Id} body */
+  grab(body) {
+    this.#act({ type: "Grab", body });
+  }
+
+  /** @param {{position: import("./fields.js").Vec, heading: number}} [rest] Where the body lies, if not just ahead. */
+  putDown(rest) {
+    const { position, heading } = rest ?? this.self;
+    this.#act({ type: "PutDown", placed: Boolean(rest), position, heading });
+  }
+
+  /** @param {Message} message From the server. */
+  receive(message) {
+    if (message.type === "ServerHello") this.server ??= message;
+    if (!this.server) return;
+    if (["ServerHello", "ServerKeepalive", "Snapshot"].includes(message.type)) this.#setClock(message.time);
+    if (message.type === "State" && isNobody(message.of)) setState(this.state, message);
+    if (message.type === "State" && sameId(message.of, this.self.id)) setState(this.self.state, message);
+    this.self.apply(message);
+    this.view.apply(message);
+    for (const listener of this.#listeners.get(message.type) ?? []) listener(message);
+  }
+
+  /** Sends the spawn request or frame that is due. It may be called at any rate: what was missed is not made up. */
+  step() {
+    const now = this.#now();
+    if (!this.server || now < this.#dueAt) return;
+    const interval = this.self.spawned ? 1000 / Math.max(this.server.tickRate, 1) : SPAWN_REQUEST_MS;
+    this.#dueAt = (now - this.#dueAt < interval ? this.#dueAt : now) + interval;
+    if (this.self.spawned) this.#frame();
+    else this.#send({ type: "RequestSpawn", life: this.self.life });
+  }
+
+  #frame() {
+    const { self } = this;
+    if (self.alive && !self.carried) this.#send({ type: "Frame", warp: self.warp, pace: self.pace, pose: this.poseOf(self) });
+  }
+
+  #act(message) {
+    if (!this.self.spawned) return;
+    this.#frame();
+    this.#send({ ...message, life: this.self.life });
+  }
+
+  /** Trusts the least delayed time at once, and follows slowly if all of them come later. */
+  #setClock(time) {
+    const sample = time - this.#now();
+    this.#offset = sample > this.#offset ? sample : this.#offset + (sample - this.#offset) / 20;
+  }
+}

@@ -1,0 +1,55 @@
+/** @file What shows for a moment: tracers, grenades, blasts and damage. */
+
+import { GOLD, TEAM_COLOURS } from "./canvas.js";
+import { FUSE_MS, teamName } from "./rules.js";
+
+/** A hidden tab draws nothing, so nothing else would keep the list short. */
+const MAX_EFFECTS = 256;
+
+export class Effects {
+  #canvas;
+  /** @type {{start: number, length: number, draw: (share: number) => void}[]} */
+  #effects = [];
+
+  /** @param {import("./canvas.js").Canvas} canvas */
+  constructor(canvas) {
+    this.#canvas = canvas;
+  }
+
+  /** @type {import("./fight.js").ShowShot} */
+  shot(shooter, { radius }, from, to) {
+    const canvas = this.#canvas;
+    const colour = TEAM_COLOURS[teamName(shooter)];
+    if (!radius) {
+      this.#add(220, (share) => canvas.faded(1 - share, () => canvas.line(from, to, colour)));
+      return;
+    }
+    this.#add(FUSE_MS, (share) => {
+      const flown = 1 - (1 - share) ** 3;
+      canvas.disc(to, radius * share, `${colour}1c`);
+      canvas.ring(to, radius, `${colour}77`);
+      canvas.disc({ x: from.x + (to.x - from.x) * flown, y: from.y + (to.y - from.y) * flown }, 0.3, GOLD);
+    });
+    this.#add(400, (share) => canvas.faded(0.6 * (1 - share), () => canvas.disc(to, radius, GOLD)), FUSE_MS);
+  }
+
+  /**
+   * @param {import("./canvas.js").Point} at
+   * @param {number} amount
+   */
+  damage({ x, y }, amount) {
+    const canvas = this.#canvas;
+    this.#add(700, (share) => canvas.faded(1 - share ** 2, () => canvas.label({ x: x + 1.9, y: y - 0.4 + share }, `−${Math.round(amount)}`, GOLD, 14)));
+  }
+
+  draw() {
+    const now = performance.now();
+    this.#effects = this.#effects.filter(({ start, length }) => now < start + length);
+    for (const { start, length, draw } of this.#effects) if (now >= start) draw((now - start) / length);
+  }
+
+  #add(length, draw, delay = 0) {
+    this.#effects.push({ start: performance.now() + delay, length, draw });
+    if (this.#effects.length > MAX_EFFECTS) this.#effects.shift();
+  }
+}
