@@ -87,7 +87,7 @@ func (c *Client) Report(d Damage) error {
 		return err
 	}
 	s.reports++
-	if c.Reported() && s.Alive() && d.Amount > 0 && len(s.unsettled) < maxUnsettled {
+	if c.Reported() && s.Alive() && !s.Invulnerable && d.Amount > 0 && len(s.unsettled) < maxUnsettled {
 		s.unsettled = append(s.unsettled, r)
 		s.settle()
 	}
@@ -122,7 +122,10 @@ func (c *Client) PutDown(rest *fray.Place) error {
 // Send sends a message as it is: a *[wire.Custom] of the host's own or, in a
 // test, whatever a cheat might send.
 func (c *Client) Send(m wire.Message) error {
-	if !c.Joined() && c.Err() == nil {
+	switch {
+	case m == nil:
+		return errors.New("client: the message is nil")
+	case !c.Joined() && c.Err() == nil:
 		return ErrNotJoined
 	}
 	c.acted = true // a fresh frame goes with it

@@ -6,6 +6,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ const (
 	maxEvents       = 16_384
 	maxReceives     = 4096 // datagrams in a step
 	requestInterval = 200 * time.Millisecond
+	maxStride       = time.Second // the most that a step moves the client's clock
 )
 
 // ErrNotJoined is returned by a call that needs the server to have admitted the player.
@@ -63,7 +65,9 @@ type Client struct {
 	batch     link.Batch
 	buf       []byte
 	outgoing  []link.Message // unreliable, for the next step
-	now       time.Time
+	failure   error          // of the transport
+	now       time.Time      // the client's own clock, which never jumps
+	lastStep  time.Time      // on the caller's
 
 	hello  *wire.ServerHello // nil until joined
 	clock  clock
@@ -91,7 +95,7 @@ func New(now time.Time, t link.Transport, addr netip.AddrPort, cfg Config) (*Cli
 	if err != nil {
 		return nil, fmt.Errorf("client: %w", err)
 	}
-	c := &Client{cfg: cfg, transport: t, conn: conn, now: now}
+	c := &Client{cfg: cfg, transport: t, conn: conn, now: now, lastStep: now}
 	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential}
 	if !cfg.NoCarry {
 		hello.Capabilities = wire.CanCarry
@@ -137,9 +141,14 @@ func Dial(ctx context.Context, addr string, cfg Config) (*Client, error) {
 // Step takes what has arrived and sends what is due. It never blocks. Call it
 // once a frame, and at least as often as the server ticks.
 //
-// Once the connection has ended it returns a *[wire.Disconnect] with the reason.
+// A step counts for a second at most, and for nothing if now went backward, so
+// a changed clock does no harm. Once the connection has ended it returns
+// [Client.Err].
 func (c *Client) Step(now time.Time) error {
-	c.now = now
+	if c.failure != nil {
+		return c.failure
+	}
+	c.now, c.lastStep = c.now.Add(min(max(now.Sub(c.lastStep), 0), maxStride)), now
 	for received := 0; received < maxReceives; {
 		datagrams, err := c.transport.Receive()
 		if err != nil {
@@ -150,7 +159,7 @@ func (c *Client) Step(now time.Time) error {
 		}
 		received += len(datagrams)
 		for _, d := range datagrams {
-			if c.conn.Receive(now, d) != nil {
+			if c.conn.Receive(c.now, d) != nil {
 				continue // lost, as far as anyone can tell
 			}
 			for _, m := range c.conn.Messages() {
@@ -187,10 +196,10 @@ func (c *Client) flush() error {
 // broken prefers the server's reason to the closing of the transport that followed it.
 func (c *Client) broken(err error) error {
 	c.batch.Reset()
-	if reason := c.conn.Err(); reason != nil {
-		return reason
+	if c.Err() == nil {
+		c.failure = fmt.Errorf("client: %w", err)
 	}
-	return fmt.Errorf("client: %w", err)
+	return c.Err()
 }
 
 // routine returns the request or frame that is due, or nil.
@@ -214,7 +223,8 @@ func (c *Client) routine() wire.Message {
 }
 
 // Close leaves the server at once, and closes the socket if Dial opened it.
-// Stepping on for a moment makes sure that the server hears of it.
+// Over a transport of the caller's, stepping on for a moment makes sure that the
+// server hears of it. Closing again is harmless.
 func (c *Client) Close() error {
 	c.conn.Close(c.now, wire.Disconnect{Code: wire.CodeQuit})
 	_ = c.flush() // the error is the quit itself
@@ -227,8 +237,9 @@ func (c *Client) Close() error {
 // Joined reports whether the server has admitted the player.
 func (c *Client) Joined() bool { return c.hello != nil }
 
-// Err returns nil until the connection ends, and then a *[wire.Disconnect].
-func (c *Client) Err() error { return c.conn.Err() }
+// Err returns nil until the connection ends, and then a *[wire.Disconnect] with
+// the reason, or the error with which the transport broke.
+func (c *Client) Err() error { return cmp.Or(c.failure, c.conn.Err()) }
 
 // Reported reports whether this server takes damage from the victim, through
 // [Client.Report], rather than from the attacker, through [Client.Claim].

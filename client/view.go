@@ -49,7 +49,7 @@ func (c *Client) View() iter.Seq[Character] {
 	return func(yield func(Character) bool) {
 		at := c.viewTime()
 		for _, o := range c.view.bySlot {
-			if !yield(o.at(at)) {
+			if !yield(c.draw(o, at)) {
 				return
 			}
 		}
@@ -59,7 +59,7 @@ func (c *Client) View() iter.Seq[Character] {
 // Character returns one character in view, as View would.
 func (c *Client) Character(id fray.ID) (Character, bool) {
 	if o := c.view.find(id); o != nil {
-		return o.at(c.viewTime()), true
+		return c.draw(o, c.viewTime()), true
 	}
 	return Character{}, false
 }
@@ -101,10 +101,14 @@ func setState(state *map[string]string, key, value string) {
 	}
 }
 
-func (o *other) at(when time.Duration) Character {
-	c := o.Character
-	c.Place.Pos, c.Place.Heading = o.track.at(when)
-	return c
+func (c *Client) draw(o *other, when time.Duration) Character {
+	drawn := o.Character
+	drawn.Place.Pos, drawn.Place.Heading = o.track.at(when)
+	if me := &c.self; me.Spawned {
+		// Two who change interior or world together stay in view, unannounced.
+		drawn.Place.Interior, drawn.Place.World = me.Place.Interior, me.Place.World
+	}
+	return drawn
 }
 
 func (v *view) index(slot uint32) (int, bool) {

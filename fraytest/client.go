@@ -7,6 +7,7 @@ import (
 	"github.com/fray/fray/client"
 	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/wire"
+	"github.com/fray/fray/world"
 )
 
 // Client is a real client that the harness steps, and the network under it.
@@ -17,7 +18,6 @@ type Client struct {
 	// drains them, so Events has none.
 	OnEvent func(wire.Message)
 
-	received []wire.Message
 	stopped  bool
 	endedFor int // ticks
 }
@@ -53,9 +53,17 @@ func (h *Harness) Join(name string) *Client {
 func (h *Harness) Spawn(name string, pos fray.Vec3) *Client {
 	h.t.Helper()
 	c := h.Join(name)
-	if err := h.World.Spawns.Spawn(c.ID(), spawn.Order{At: &spawn.Point{Pos: pos}}); err != nil {
+	arm := func() error { return h.World.Spawns.Spawn(c.ID(), spawn.Order{At: &spawn.Point{Pos: pos}}) }
+	if err := arm(); err != nil {
 		h.t.Fatalf("fraytest: spawning %s: %v", name, err)
 	}
+	// The game may answer his request with an order of its own, and the last one counts.
+	remove := world.On(h.World, func(e world.SpawnRequest) {
+		if e.Player == c.ID() {
+			_ = arm() // if the game has kicked him, the wait fails
+		}
+	})
+	defer remove()
 	h.WaitAlive(c)
 	return c
 }
@@ -83,9 +91,12 @@ func (c *Client) MoveTo(pos fray.Vec3) error {
 // Vanish stops the client without a word, like a crash.
 func (c *Client) Vanish() { c.stopped = true }
 
-// Received returns the events of type M that a client has had, in order. With M
-// as [wire.Message] it returns them all.
-func Received[M wire.Message](c *Client) []M { return only[M](c.received) }
+// Received returns the events of type M that a client has had since the last
+// Reset, in order. With M as [wire.Message] it returns them all.
+func Received[M wire.Message](c *Client) []M {
+	c.h.t.Helper()
+	return only[M](c.h.recorded().received[c])
+}
 
 func only[T, From any](list []From) []T {
 	var found []T
@@ -121,7 +132,7 @@ func (h *Harness) stepClient(c *Client) {
 	}
 	for m := range c.Events() {
 		if !h.cfg.NoRecord {
-			c.received = append(c.received, m)
+			h.record.received[c] = append(h.record.received[c], m)
 		}
 		if c.OnEvent != nil {
 			c.OnEvent(m)

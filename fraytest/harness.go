@@ -44,7 +44,8 @@ type Config struct {
 	Patience time.Duration
 	// AllowErrors lets the test go on when game code panics or a script fails.
 	AllowErrors bool
-	// NoRecord keeps no events and no messages, for a run that is long.
+	// NoRecord keeps no events and no messages, for a run that is long. Asking
+	// for them then fails the test.
 	NoRecord bool
 }
 
@@ -75,8 +76,9 @@ func New(t T, w *world.World, cfg Config) *Harness {
 		}
 	}
 	h := &Harness{World: w, t: t, cfg: cfg, now: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)}
-	h.hub.h, h.logins.h = h, h
-	cfg.Server.Rand, cfg.Server.Go = h.randomness(), h.logins.run
+	h.hub.h, h.logins = h, logins{h: h, paused: make(chan struct{}, 1)}
+	cfg.Server.Rand = h.randomness()
+	h.logins.adopt(&cfg.Server)
 	cfg.Server.Logger = cmp.Or(cfg.Server.Logger, slog.New(slog.DiscardHandler))
 	var err error
 	if h.Server, err = server.New(w, cfg.Server); err == nil {
@@ -93,7 +95,7 @@ func New(t T, w *world.World, cfg Config) *Harness {
 	}
 	t.Cleanup(func() {
 		h.Server.Shutdown()
-		h.logins.wake()
+		h.logins.close()
 		if t.Failed() {
 			t.Logf("fraytest: replay this run with FRAY_SEED=%d", cfg.Seed)
 		}

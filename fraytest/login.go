@@ -4,71 +4,108 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/fray/fray/internal/offtick"
+	"github.com/fray/fray/server"
 )
 
 // loginPatience is the real time that a login may take without calling Sleep.
 const loginPatience = 30 * time.Second
 
 // logins runs the server's logins one at a time, each until it returns or
-// sleeps, so that their order is the same in every run.
+// pauses, so that their order is the same in every run.
 type logins struct {
 	h        *Harness
-	paused   chan struct{} // a login has returned, or has begun to sleep
+	paused   chan struct{} // a login has returned, or has begun to wait
 	sleepers []sleeper
+	running  bool // it is a login's turn, not the test's
+	closed   bool
 }
 
 type sleeper struct {
-	ctx   context.Context
-	until time.Time
+	ready func() bool
 	wake  chan struct{}
 }
 
 // Sleep makes a login slow: it returns nil when d of virtual time has passed,
-// or ctx's error if that comes first. Only the goroutine of a call of
-// server.Config.Login may call it.
+// or an error if ctx is done or the test ends first. Only the goroutine of a
+// call of server.Config.Login may call it.
 //
 // The harness waits for a login that does not sleep, so to the game it takes
-// one tick, however long it really takes.
+// one tick, however long it really takes. A login may also call the server's Do,
+// with the context that it was given.
 func (h *Harness) Sleep(ctx context.Context, d time.Duration) error {
-	l := &h.logins
-	wake := make(chan struct{})
-	l.sleepers = append(l.sleepers, sleeper{ctx: ctx, until: h.now.Add(d), wake: wake})
-	l.paused <- struct{}{}
-	<-wake
+	h.t.Helper()
+	if !h.logins.running {
+		h.t.Fatalf("fraytest: Sleep is for logins; a test lets time pass with Advance")
+	}
+	until := h.now.Add(d)
+	h.logins.pause(func() bool { return ctx.Err() != nil || !h.now.Before(until) })
+	if ctx.Err() == nil && h.now.Before(until) {
+		return server.ErrClosed
+	}
 	return ctx.Err()
 }
 
-func (l *logins) run(login func()) {
-	if l.paused == nil {
-		l.paused = make(chan struct{}, 1)
+// adopt makes a server hand its logins to l.
+func (l *logins) adopt(cfg *server.Config) {
+	cfg.Go = l.run
+	if login := cfg.Login; login != nil {
+		cfg.Login = func(ctx context.Context, request server.Login) (server.Account, error) {
+			return login(offtick.With(ctx, l.pause), request)
+		}
 	}
-	go func() {
-		defer func() { l.paused <- struct{}{} }()
-		login()
-	}()
-	l.await()
 }
 
-func (l *logins) await() {
+func (l *logins) run(login func()) {
+	l.giveTurn(func() {
+		go func() {
+			defer func() { l.paused <- struct{}{} }()
+			login()
+		}()
+	})
+}
+
+// pause is called by a login, and hands the turn back until ready returns true.
+func (l *logins) pause(ready func() bool) {
+	if l.closed || ready() {
+		return
+	}
+	wake := make(chan struct{})
+	l.sleepers = append(l.sleepers, sleeper{ready: ready, wake: wake})
+	l.paused <- struct{}{}
+	<-wake
+}
+
+// giveTurn sets a login going, and waits until it returns or pauses.
+func (l *logins) giveTurn(start func()) {
+	l.running = true
+	start()
 	select {
 	case <-l.paused:
+		l.running = false
 	case <-time.After(loginPatience):
 		l.h.t.Fatalf("fraytest: a login has not returned in %v of real time; one that is slow or hangs must call Harness.Sleep", loginPatience)
 	}
 }
 
-// wake lets the sleepers go on whose time has come.
+// wake lets the sleepers go on that are ready.
 func (l *logins) wake() {
 	var due []sleeper
 	l.sleepers = slices.DeleteFunc(l.sleepers, func(s sleeper) bool {
-		over := s.ctx.Err() != nil || !l.h.now.Before(s.until)
+		over := l.closed || s.ready()
 		if over {
 			due = append(due, s)
 		}
 		return over
 	})
 	for _, s := range due {
-		close(s.wake)
-		l.await()
+		l.giveTurn(func() { close(s.wake) })
 	}
+}
+
+// close lets every login run to its end.
+func (l *logins) close() {
+	l.closed = true
+	l.wake()
 }

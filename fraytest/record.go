@@ -9,16 +9,29 @@ import (
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/combat"
+	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
 
-// record holds the world's events since the last Reset.
+// record holds the world's events, and the clients', since the last Reset.
 type record struct {
-	events []world.Event
-	lines  []string
+	events   []world.Event
+	lines    []string
+	received map[*Client][]wire.Message
+}
+
+// recorded returns the record. Without one, a test that expects nothing would
+// pass whatever had happened.
+func (h *Harness) recorded() *record {
+	h.t.Helper()
+	if h.cfg.NoRecord {
+		h.t.Fatalf("fraytest: nothing is recorded, as Config.NoRecord is set")
+	}
+	return &h.record
 }
 
 func (r *record) start(w *world.World) {
+	r.received = map[*Client][]wire.Message{}
 	n := narrator{w: w, names: map[fray.ID]string{}}
 	world.On(w, func(e world.Event) {
 		r.events, r.lines = append(r.events, e), append(r.lines, n.tell(e))
@@ -33,8 +46,9 @@ func (r *record) tail() string {
 // Events returns the events of type E that the world has raised since the last
 // Reset, in order. With E as [world.Event] it returns them all.
 func Events[E world.Event](h *Harness) []E {
+	h.t.Helper()
 	h.World.Advance(0) // those of the test's own last orders
-	return only[E](h.record.events)
+	return only[E](h.recorded().events)
 }
 
 // Expect fails the test, with a diff, unless the events of type E since the
@@ -50,8 +64,9 @@ func Expect[E world.Event](h *Harness, want ...E) {
 // Transcript returns the events since the last Reset as lines of text, such as
 // "Ann killed Bob (rifle, head)".
 func (h *Harness) Transcript() []string {
+	h.t.Helper()
 	h.World.Advance(0)
-	return slices.Clone(h.record.lines)
+	return slices.Clone(h.recorded().lines)
 }
 
 // ExpectTranscript fails the test, with a diff, unless the transcript is exactly
@@ -67,8 +82,6 @@ func (h *Harness) ExpectTranscript(want ...string) {
 // Reset forgets the events so far, and what the clients have received.
 func (h *Harness) Reset() {
 	h.World.Advance(0)
-	h.record = record{}
-	for _, c := range h.clients {
-		c.received = nil
-	}
+	h.record.events, h.record.lines = nil, nil
+	clear(h.record.received)
 }

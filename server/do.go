@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 
+	"github.com/fray/fray/internal/offtick"
 	"github.com/fray/fray/world"
 )
 
@@ -32,6 +33,7 @@ func (s *Server) Do(ctx context.Context, fn func(*world.World)) error {
 		var err error
 		select {
 		case queue <- t:
+			offtick.Await(ctx, func() bool { return len(t.done) > 0 || ctx.Err() != nil || s.isClosed() })
 			continue
 		case err := <-t.done:
 			return err
@@ -52,6 +54,7 @@ func (s *Server) runTasks() {
 		if t := <-s.tasks; t.claimed.CompareAndSwap(false, true) {
 			err := catch("a function passed to Do", func() { t.fn(s.world) })
 			s.world.Advance(0)
+			s.deliver() // the outbox is bounded, and many tasks must not fill it
 			t.done <- err
 		}
 	}

@@ -80,11 +80,14 @@ func (l *logins) start(sess *session, newcomer world.Newcomer, login Login) {
 	sess.stage, sess.deadline, sess.cancelLogin = loggingIn, l.world.Now().Add(l.cfg.LoginTimeout), cancel
 	l.running++
 	l.cfg.Go(func() {
+		// A login that ends its goroutine, as t.Fatal does, must free its place too.
+		result := loginResult{sess: sess, err: errors.New("Config.Login did not return")}
+		defer func() { l.results <- result }()
 		var account Account
 		var err error
 		panicked := catch("Config.Login", func() { account, err = l.cfg.Login(ctx, login) })
 		newcomer.Account, newcomer.Name = account.ID, cmp.Or(account.Name, newcomer.Name)
-		l.results <- loginResult{sess, newcomer, cmp.Or(panicked, err)}
+		result.newcomer, result.err = newcomer, cmp.Or(panicked, err)
 	})
 }
 

@@ -19,6 +19,8 @@ const (
 	sendBatch = 64
 )
 
+var errNilTransport = errors.New("server: the transport is nil")
+
 // port is a transport with its connections.
 type port struct {
 	transport link.Transport
@@ -29,8 +31,11 @@ type port struct {
 
 // Attach adds a transport for Step to serve. Several can serve one world.
 func (s *Server) Attach(t link.Transport) error {
-	if t == nil {
-		return errors.New("server: the transport is nil")
+	switch {
+	case t == nil:
+		return errNilTransport
+	case s.isClosed():
+		return ErrClosed
 	}
 	listener, err := s.newListener()
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/fray/fray/internal/udp"
@@ -45,10 +46,14 @@ func (s *Server) ListenAndServe(ctx context.Context, addr string) error {
 	return errors.Join(s.Serve(ctx, socket), socket.Close())
 }
 
-// Serve attaches the transports and ticks until ctx is done, then shuts down
-// and returns nil. It returns an error if a transport breaks. The caller closes
-// the transports afterwards. A server serves once.
+// Serve attaches the transports and ticks until ctx is done or game code calls
+// Shutdown. Then it shuts down and returns nil. It returns an error if a
+// transport breaks. The caller closes the transports afterwards. A server
+// serves once.
 func (s *Server) Serve(ctx context.Context, transports ...link.Transport) error {
+	if slices.Contains(transports, nil) {
+		return errNilTransport
+	}
 	if s.serving.Swap(true) {
 		return errors.New("server: Serve was called before")
 	}
@@ -73,9 +78,9 @@ func (s *Server) Serve(ctx context.Context, transports ...link.Transport) error 
 		if n%drains == 0 {
 			err = s.Step(time.Now())
 		} else {
-			err = s.receive()
+			err = s.exclusively(s.receive)
 		}
-		if err != nil {
+		if err != nil || s.isClosed() {
 			return err
 		}
 		select {

@@ -42,6 +42,8 @@ type Server struct {
 	tasks    chan *task
 	closed   chan struct{}
 	serving  atomic.Bool
+	busy     bool // game code may be running
+	stopping bool // and has asked for a shutdown
 
 	draining atomic.Bool
 	empty    chan struct{}
@@ -86,9 +88,28 @@ func (s *Server) TickInterval() time.Duration { return s.cfg.tick() }
 // neither a stalled process nor a changed clock times anyone out. An error
 // means that a transport is broken.
 func (s *Server) Step(now time.Time) error {
-	if s.isClosed() {
+	return s.exclusively(func() error { return s.step(now) })
+}
+
+// exclusively does work that calls game code, which must neither step the
+// server nor shut it down under the work's feet.
+func (s *Server) exclusively(work func() error) error {
+	switch {
+	case s.isClosed():
 		return ErrClosed
+	case s.busy:
+		return errors.New("server: Step was called from within a tick")
 	}
+	s.busy = true
+	defer func() { s.busy = false }()
+	err := work()
+	if s.busy = false; s.stopping {
+		s.Shutdown()
+	}
+	return err
+}
+
+func (s *Server) step(now time.Time) error {
 	started := time.Now() // for Stats alone
 	s.world.Advance(s.elapsed(now))
 	s.logins.advance()
@@ -123,9 +144,10 @@ func (s *Server) Drain() <-chan struct{} {
 
 // Shutdown tells the clients, raises their leave events, and cancels the
 // logins that are running. Serve does it by itself; a host that calls Step does
-// it last. It closes no transport, and doing it twice is harmless.
+// it last. Called by game code, it takes effect at the end of the tick. It
+// closes no transport, and doing it twice is harmless.
 func (s *Server) Shutdown() {
-	if s.isClosed() {
+	if s.stopping = true; s.busy || s.isClosed() {
 		return
 	}
 	close(s.closed)
