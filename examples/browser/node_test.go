@@ -1,0 +1,80 @@
+package browser_test
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/combat"
+	"github.com/fray/fray/server"
+	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/world"
+)
+
+// runNode runs a file of JavaScript tests. It needs Node.js 20 or later.
+func runNode(t *testing.T, args ...string) {
+	t.Helper()
+	node := findTool(t, "FRAY_NODE", "node")
+	dependOn(t, "test", "../../wire/testdata/v1", "../../wire/link/testdata/v1")
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	if output, err := exec.CommandContext(ctx, node, args...).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
+func TestTheProtocolModules(t *testing.T) {
+	t.Parallel()
+	files, _ := filepath.Glob("test/*.test.js")
+	if len(files) == 0 {
+		t.Fatal("found no JavaScript tests")
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) { runNode(t, file) })
+	}
+}
+
+func TestTheClientPlaysARealServer(t *testing.T) {
+	t.Parallel()
+	for _, way := range []world.Way{world.Resolved, world.Reported} {
+		t.Run(way.String(), func(t *testing.T) {
+			t.Parallel()
+			srv, err := server.New(newDuel(t), server.Config{Damage: way})
+			must(t, err)
+			socket, err := server.ListenUDP("127.0.0.1:0")
+			must(t, err)
+			served := make(chan error)
+			go func() { served <- srv.Serve(t.Context(), socket) }()
+			t.Cleanup(func() { must(t, errors.Join(<-served, socket.Close())) })
+
+			runNode(t, "test/live.js", strconv.Itoa(int(socket.Addr().Port())), srv.PublicKey().String())
+		})
+	}
+}
+
+// newDuel returns the world that test/live.js expects, in which nothing takes long.
+func newDuel(t *testing.T) *world.World {
+	const moment = 100 * time.Millisecond
+	w, err := world.New(world.Config{
+		Spawn:      spawn.Config{RespawnDelay: moment, Policy: spawn.RoundRobin(spawn.Point{}, spawn.Point{Pos: fray.Vec3{X: 10}})},
+		Carry:      carry.Config{GrabTime: moment, PutTime: moment},
+		CorpseTime: time.Minute,
+		NoFights:   true,
+	})
+	must(t, err)
+	w.OnError(func(err error) { t.Error(err) })
+	world.On(w, func(e world.Connect) { w.ReportError(w.Spawns.Spawn(e.Player, spawn.Order{})) })
+	world.On(w, func(e world.Spawn) {
+		w.ReportError(errors.Join(w.Combat.Give(e.Who, combat.Rifle, 30), w.Combat.Give(e.Who, combat.Grenade, 2)))
+	})
+	world.On(w, func(e world.Message) { w.ReportError(w.Send(e)) })
+	_, err = w.Chat.Handle("kickme", func(c world.Command) { w.ReportError(w.Kick(c.Player, "As you wish.")) })
+	must(t, errors.Join(err, w.Carries.SetGrabRules(carry.GrabRules{Enabled: true})))
+	return w
+}

@@ -1,0 +1,117 @@
+/**
+ * @file Plays against a real server, through a network that loses and repeats datagrams.
+ * node_test.go starts the server, and passes its port and key.
+ */
+
+import assert from "node:assert/strict";
+import { createSocket } from "node:dgram";
+import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fromHex } from "../static/fray/bytes.js";
+import { Client } from "../static/fray/client.js";
+import { Code } from "../static/fray/codes.js";
+import { Phase } from "../static/fray/view.js";
+import { bodyInReach, grabOrPutDown, walk } from "../static/game/body.js";
+import { Fight } from "../static/game/fight.js";
+import { GRENADE, Part, RIFLE, distance } from "../static/game/rules.js";
+
+const [port, key] = process.argv.slice(2);
+const clients = [];
+after(() => clients.forEach((client) => client.abandon({ code: Code.quit, text: "" })));
+
+function dial(name, pin = fromHex(key)) {
+  const socket = createSocket("udp4").bind(0, "127.0.0.1");
+  const lossy = (pass, count = 0) => (datagram) => {
+    if (++count % 9 !== 0) pass(datagram);
+    if (count % 4 === 0) pass(datagram);
+  };
+  const client = new Client({ name, pin }, lossy((datagram) => socket.send(datagram, Number(port), "127.0.0.1")));
+  socket.on("message", lossy((datagram) => client.receive(datagram)));
+  client.ended.then(() => socket.unref());
+  clients.push(client);
+  return client;
+}
+
+async function until(what, done, meanwhile = () => {}) {
+  for (const deadline = Date.now() + 20_000; !done(); await sleep(10)) {
+    assert.ok(Date.now() < deadline, `gave up waiting until ${what}`);
+    meanwhile();
+  }
+}
+
+async function enter(name) {
+  const client = dial(name);
+  const { session } = client;
+  const heard = { Death: [], Chat: [], Custom: [], CarryEnd: [], Refused: [] };
+  for (const type in heard) session.on(type, (message) => heard[type].push(message));
+  const fight = new Fight(session, () => {});
+  await until(`${name} is armed`, () => session.self.inventory.size === 2);
+  return { client, session, self: session.self, fight, heard };
+}
+
+// They spawn 10 m apart, Ann in the west.
+const ann = await enter("Ann");
+const bob = await enter("Bob");
+await until("they see each other", () => ann.session.find(bob.self.id) && bob.session.find(ann.self.id));
+
+test("a name that is taken, or a wrong pin, is refused", async () => {
+  const [taken, pinned] = await Promise.all([dial("ann").ended, dial("Eve", new Uint8Array(32)).ended]);
+  assert.deepEqual([taken.code, pinned.code], [Code.name, Code.wrongKey]);
+});
+
+test("a grenade hurts whoever it catches, its thrower too", async () => {
+  ann.fight.throwGrenade({ x: 5, y: 0, z: 0 });
+  await until("both are hurt", () => ann.self.health === 20 && bob.self.health === 20);
+  assert.equal(ann.self.inventory.get(GRENADE.id), 1);
+});
+
+test("a shot kills, and the victim respawns", async () => {
+  const rounds = ann.self.inventory.get(RIFLE.id);
+  ann.fight.fire(bob.self.position);
+  await until("Bob is back", () => bob.self.life === 2 && bob.self.alive && bob.self.health === 100 && bob.self.inventory.size === 2);
+  await until("Ann has heard of it", () => ann.heard.Death.length > 0);
+  const death = { type: "Death", victim: bob.self.id, killer: ann.self.id, weapon: RIFLE.id, part: Part.head };
+  assert.deepEqual([ann.heard.Death, bob.heard.Death], [[death], [death]]);
+  assert.equal(ann.self.inventory.get(RIFLE.id), rounds - 1);
+});
+
+test("a corpse is grabbed, carried and put down", async () => {
+  const step = (direction) => walk(ann.session, direction, { x: 99, y: 0 }, 10);
+  await until("Ann is at the corpse", () => bodyInReach(ann.session), () => step({ x: 1, y: 0 }));
+  const corpse = bodyInReach(ann.session);
+  assert.deepEqual(corpse.owner, bob.self.id);
+  grabOrPutDown(ann.session);
+  await until("she has carried it", () => ann.self.position.y > 1, () => ann.self.status.phase === Phase.carry && step({ x: 0, y: 1 }));
+  grabOrPutDown(ann.session);
+  await until("it is down", () => !ann.self.carrying && bob.heard.CarryEnd.length > 0);
+  const lies = { x: ann.self.position.x + 1.5, y: ann.self.position.y };
+  await until("Bob sees it there", () => distance(bob.session.poseOf(bob.session.find(corpse.id)).position, lies) < 0.1);
+  assert.equal(bob.heard.CarryEnd[0].reason, "put down");
+});
+
+test("a long message goes there and back", async () => {
+  const data = Uint8Array.from({ length: 12_000 }, (_, i) => i % 251);
+  ann.session.custom({ topic: 7, data });
+  await until("it is back", () => ann.heard.Custom.length > 0);
+  assert.deepEqual(ann.heard.Custom, [{ type: "Custom", topic: 7, data, unreliable: false }]);
+});
+
+test("a client whose timer never fires, as in a hidden tab, still plays", async (t) => {
+  t.mock.method(globalThis, "setInterval", () => null);
+  const eve = dial("Eve");
+  t.mock.restoreAll();
+  // Its own steps begin the handshake, so stand in for the timer until then.
+  await until("Eve has joined", () => eve.session.server, () => eve.receive(new Uint8Array(0)));
+  eve.session.say("žluťoučký 🐎");
+  await until("Bob hears her", () => bob.heard.Chat.length > 0);
+  assert.deepEqual([bob.heard.Chat[0].name, bob.heard.Chat[0].text], ["Eve", "žluťoučký 🐎"]);
+});
+
+test("a kick comes with its text, and nothing before it was refused", async () => {
+  bob.session.say("/kickme");
+  assert.deepEqual(await bob.client.ended, { code: Code.kicked, text: "As you wish." });
+  await until("Bob is gone", () => !ann.session.find(bob.self.id));
+  ann.client.quit();
+  assert.equal((await ann.client.ended).code, Code.quit);
+  assert.deepEqual([...ann.heard.Refused, ...bob.heard.Refused], []);
+});

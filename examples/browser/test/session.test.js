@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { NOBODY } from "../static/fray/fields.js";
+import { Session } from "../static/fray/session.js";
+
+const [ANN, BOB] = [{ slot: 0, generation: 1 }, { slot: 1, generation: 1 }];
+const at = (x) => ({ position: { x, y: 0, z: 0 }, heading: 0 });
+
+/** A session on virtual time that has spawned, with what it has sent since. */
+function spawned() {
+  const world = { now: 0, sent: [] };
+  const session = new Session({ name: "Ann" }, (message) => world.sent.push(message), () => world.now);
+  session.receive({ type: "ServerHello", player: ANN, name: "Ann", reported: true, tickRate: 20, viewDelay: 100, time: 1000 });
+  session.receive({ type: "SpawnPlayer", life: 1, warp: 1, place: at(0) });
+  session.receive({ type: "Vitals", life: 1, settled: 0, health: 100, armour: 10 });
+  world.sent.length = 0;
+  return Object.assign(world, { session });
+}
+
+test("frames go out at the tick rate, and those missed in a hidden tab are not made up", () => {
+  const world = spawned();
+  for (; world.now < 1000; world.now += 7) world.session.step();
+  assert.equal(world.sent.length, 20);
+  world.now += 60_000;
+  for (let i = 0; i < 100; i++) world.session.step();
+  assert.equal(world.sent.length, 21);
+});
+
+test("an old grant or teleport moves nobody", () => {
+  const { session } = spawned();
+  session.receive({ type: "Teleport", warp: 3, place: at(5) });
+  session.receive({ type: "Teleport", warp: 2, place: at(6) });
+  session.receive({ type: "Recall", life: 1 });
+  session.receive({ type: "SpawnPlayer", life: 1, warp: 4, place: at(7) });
+  assert.deepEqual([session.self.position.x, session.self.spawned], [5, false]);
+});
+
+test("health is the last Vitals less the unsettled reports, and its end is reported once", () => {
+  const { session, sent } = spawned();
+  const hit = (amount) => session.report({ attacker: BOB, weapon: 31, part: 3, amount });
+  hit(25);
+  hit(25);
+  assert.deepEqual([session.self.health, session.self.armour], [60, 0]);
+  session.receive({ type: "Vitals", life: 1, settled: 1, health: 100, armour: 10 }); // the first was refused
+  assert.deepEqual([session.self.health, session.self.armour], [75, 10]);
+  hit(500);
+  hit(500);
+  const reports = sent.filter(({ type }) => type !== "Frame").map(({ type, seq }) => seq ?? type);
+  assert.deepEqual(reports, [1, 2, 3, "DeathReport"]);
+});
+
+test("others are drawn the view delay behind, gliding except across a jump", () => {
+  const world = spawned();
+  const { session } = world;
+  const sight = (time, jumps, x) => session.receive({ type: "Snapshot", time, sightings: [{ slot: 1, jumps, pose: at(x) }] });
+  const drawnAt = (now) => {
+    world.now = now;
+    return session.poseOf(session.find(BOB)).position.x;
+  };
+  session.receive({ type: "Appear", status: { id: BOB, carriedBy: NOBODY }, time: 1000, place: at(0), jumps: 0, state: [] });
+  world.now = 100;
+  sight(1100, 0, 10);
+  assert.equal(drawnAt(150), 5);
+  world.now = 200;
+  sight(1200, 1, 90);
+  assert.deepEqual([drawnAt(250), drawnAt(300)], [10, 90]);
+  sight(1150, 1, 33);
+  assert.equal(drawnAt(900), 90);
+});
