@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/fray/fray/examples/bot"
+	"github.com/fray/fray/server"
+	"github.com/fray/fray/wire/link"
+)
+
+// serve plays on real sockets, until ctx ends or the time is up.
+func serve(ctx context.Context, o *options, std streams) error {
+	log := newLogger(std.err, func() string { return time.Now().Format(time.DateTime) })
+	socket, err := server.ListenUDP(o.addr)
+	if err != nil {
+		return listenError("-addr", o.addr, err)
+	}
+	defer socket.Close() //nolint:errcheck // the game is over by then
+
+	o.world.Start = time.Now()
+	w, err := newWorld(o, log)
+	if err != nil {
+		return err
+	}
+	g, err := loadGame(w, o.mode, std.out, log)
+	if err != nil {
+		return err
+	}
+	defer g.mode.Close()
+
+	cfg := o.server
+	cfg.Logger = log
+	if cfg.Key, err = serverKey(o.keyFile, log); err != nil {
+		return err
+	}
+	srv, err := server.New(w, cfg)
+	if err != nil {
+		return err
+	}
+	if o.http != "" {
+		web, err := serveMap(o, w, srv, log)
+		if err != nil {
+			return err
+		}
+		defer web.Close() //nolint:errcheck // the game is over by then
+	}
+	log.Info("listening", "udp", socket.Addr(), "public_key", srv.PublicKey())
+
+	ctx, stop := context.WithTimeout(ctx, o.length)
+	defer stop()
+	con := newConsole(ctx, g, std.in, stop)
+	// The mode ends first, so that OnGameModeExit finds the players still there.
+	serving, shutDown := context.WithCancel(context.Background())
+	defer shutDown()
+	w.EveryTick(func(time.Duration) {
+		if con.poll(); ctx.Err() != nil {
+			g.mode.Close()
+			shutDown()
+		}
+	})
+
+	defer startBots(reach(socket.Addr()), botConfigs(o), log)()
+	return srv.Serve(serving, socket)
+}
+
+// startBots has the bots play over UDP until dismiss is called.
+func startBots(addr netip.AddrPort, bots []bot.Config, log *slog.Logger) (dismiss func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var playing sync.WaitGroup
+	playing.Go(func() {
+		if err := bot.Run(ctx, addr.String(), bots...); err != nil {
+			log.Warn(err.Error())
+		}
+	})
+	return func() {
+		cancel()
+		playing.Wait()
+	}
+}
+
+// serverKey returns the key in a file or, with no file, none: the server then
+// makes its own. A folder that takes no default file is no reason to stop.
+func serverKey(path string, log *slog.Logger) (link.Key, error) {
+	if path == "" {
+		return link.Key{}, nil
+	}
+	key, err := loadKey(path)
+	if errors.Is(err, errKeyNotSaved) && path == defaultKeyFile {
+		log.Warn("this key lasts for one run; name a file with -key", "cause", err)
+		return key, nil
+	}
+	return key, err
+}
+
+func listenError(flag, addr string, err error) error {
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("%s is already in use: stop the other server, or pick another port with %s", addr, flag)
+	}
+	return fmt.Errorf("%s: %w", flag, err)
+}
+
+// reach returns the address at which this machine reaches a socket of its own.
+func reach(bound netip.AddrPort) netip.AddrPort {
+	if bound.Addr().IsUnspecified() {
+		return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), bound.Port())
+	}
+	return bound
+}

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"net"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fray/fray/world"
+)
+
+// A setting stores a value from the config file, or says what it must be.
+type setting func(value any) error
+
+// settings are keyed as in the file, with a dot after the section.
+type settings map[string]setting
+
+// settings lists the keys of a config file in the folder dir.
+func (o *options) settings(dir string) settings {
+	const (
+		edge    = 100_000 // of the world, in metres
+		most    = 1 << 20
+		instant = 0.001 // to the library, 0 would mean the default
+	)
+	w, s := &o.world, &o.server
+	beside := func(path string) string {
+		if path == "" || filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	return settings{
+		"mode": text(func(mode string) error {
+			if o.mode = mode; !isEmbedded(mode) {
+				o.mode = beside(mode)
+			}
+			return must(mode != "", "a Lua file or one of "+embeddedNames())
+		}),
+		"addr":      text(o.setAddr),
+		"http":      text(o.setHTTP),
+		"key_file":  text(func(path string) error { o.keyFile = beside(path); return nil }),
+		"autospawn": boolean(&o.autospawn),
+		"bots":      whole(&o.bots, 0, most),
+		"idle":      boolean(&o.idle),
+		"seed": func(value any) error {
+			o.seeded = true
+			return whole(&w.Seed, 0, math.MaxInt64)(value)
+		},
+
+		"server.max_players":     whole(&w.Roster.MaxSlots, 1, most),
+		"server.tick_rate":       whole(&s.TickRate, 1, 240),
+		"server.view_radius":     number(&s.ViewRadius, 1, edge),
+		"server.max_in_view":     whole(&s.MaxInView, 1, 10_000),
+		"server.timeout_seconds": seconds(&s.Limits.Timeout, 2),
+		"server.require_carry":   boolean(&s.RequireCarry),
+
+		"spawn.x":               number(&o.spawn.Pos.X, -edge, edge),
+		"spawn.y":               number(&o.spawn.Pos.Y, -edge, edge),
+		"spawn.z":               number(&o.spawn.Pos.Z, -edge, edge),
+		"spawn.heading":         number(&o.spawn.Heading, -360, 360),
+		"spawn.respawn_seconds": seconds(&w.Spawn.RespawnDelay, instant),
+		"spawn.max_speed":       number(&w.Spawn.Speed, 0.1, 10_000),
+
+		"combat.damage": text(func(way string) error {
+			var ok bool
+			s.Damage, ok = map[string]world.Way{"resolved": world.Resolved, "reported": world.Reported}[way]
+			return must(ok, `"resolved" or "reported"`)
+		}),
+		"combat.friendly_fire":  boolean(&w.Combat.FriendlyFire),
+		"combat.corpse_seconds": seconds(&w.CorpseTime, 0),
+		"combat.max_corpses":    whole(&w.MaxCorpses, 1, 10_000),
+
+		"carry.grab_seconds":    seconds(&w.Carry.GrabTime, instant),
+		"carry.put_seconds":     seconds(&w.Carry.PutTime, instant),
+		"carry.longest_seconds": seconds(&w.Carry.LongestCarry, 0),
+	}
+}
+
+// apply stores one value.
+func (s settings) apply(key string, value any) error {
+	if set := s[key]; set != nil {
+		if err := set(value); err != nil {
+			return fmt.Errorf("%s is %s; %w", key, show(value), err)
+		}
+		return nil
+	}
+	_, isTable := value.(map[string]any)
+	hint := ""
+	for _, known := range slices.Sorted(maps.Keys(s)) {
+		section, name, inSection := strings.Cut(known, ".")
+		switch {
+		case section == key && isTable:
+			return nil // all its keys are commented out
+		case section == key:
+			hint = fmt.Sprintf("; write the section as [%s]", section)
+		case inSection && strings.HasSuffix("."+key, "."+name):
+			hint = fmt.Sprintf("; %s belongs under [%s]", name, section)
+		case strings.HasSuffix(key, "."+known):
+			hint = fmt.Sprintf("; %s belongs above the first section", known)
+		}
+	}
+	return fmt.Errorf("unknown key %q%s", key, hint)
+}
+
+func show(value any) string {
+	switch value := value.(type) {
+	case string:
+		return fmt.Sprintf("the text %.80q", value)
+	case []any:
+		return "a list"
+	case map[string]any:
+		return "a table"
+	}
+	return fmt.Sprint(value)
+}
+
+func must(ok bool, be string) error {
+	if ok {
+		return nil
+	}
+	return errors.New("it must be " + be)
+}
+
+func text(set func(string) error) setting {
+	return func(value any) error {
+		if s, ok := value.(string); ok {
+			return set(s)
+		}
+		return must(false, "text in quotes")
+	}
+}
+
+func boolean(to *bool) setting {
+	return func(value any) error {
+		var ok bool
+		*to, ok = value.(bool)
+		return must(ok, "true or false")
+	}
+}
+
+func whole[N int | uint64](to *N, least, most int64) setting {
+	return func(value any) error {
+		n, ok := value.(int64)
+		*to = N(n)
+		return must(ok && least <= n && n <= most, fmt.Sprintf("a whole number from %d to %d", least, most))
+	}
+}
+
+func number(to *float32, least, most float64) setting {
+	return func(value any) error {
+		f, err := within(value, least, most)
+		*to = float32(f)
+		return err
+	}
+}
+
+func seconds(to *time.Duration, least float64) setting {
+	const year = 365 * 24 * 60 * 60
+	return func(value any) error {
+		f, err := within(value, least, year)
+		*to = time.Duration(f * float64(time.Second))
+		return err
+	}
+}
+
+func within(value any, least, most float64) (float64, error) {
+	f, ok := value.(float64)
+	if n, isWhole := value.(int64); isWhole {
+		f, ok = float64(n), true
+	}
+	return f, must(ok && least <= f && f <= most, fmt.Sprintf("a number from %.10g to %.10g", least, most))
+}
+
+func checkAddr(addr string) error {
+	_, port, err := net.SplitHostPort(addr)
+	_, badPort := strconv.ParseUint(port, 10, 16)
+	return must(err == nil && badPort == nil, `an address such as "127.0.0.1:7777" or ":7777"`)
+}
