@@ -16,12 +16,17 @@ const maxHandlers = 10_000
 // player is what a script has heard of a player. A reload can come between an
 // event's cause and its turn in the queue, and he must not be announced twice.
 type player struct {
-	life  fray.Life // of his last spawn
-	asked bool      // to spawn, in this PreSpawn
+	// The lives for which he last spawned, and last asked to.
+	spawned, asked fray.Life
 }
 
 // knows reports whether id is a player whose connection the script has heard of.
 func (s *script) knows(id fray.ID) bool { return s.players[id] != nil }
+
+func (s *script) nextLife(id fray.ID) fray.Life {
+	c, _ := s.w.Character(id)
+	return c.Life + 1
+}
 
 // listen calls fn for each event of type E that the script hears.
 func listen[E world.Event](s *script, fn func(E)) {
@@ -56,17 +61,16 @@ func (s *script) isNews(event world.Event) bool {
 		s.players[e.Player] = &player{}
 	case world.SpawnRequest:
 		p := s.players[e.Player]
-		if p == nil || p.asked {
+		if p == nil || p.asked == s.nextLife(e.Player) {
 			return false
 		}
-		p.asked = true
+		p.asked = s.nextLife(e.Player)
 	case world.Spawn:
 		p := s.players[e.Who]
-		if p == nil || e.Life <= p.life {
+		if p == nil || e.Life <= p.spawned {
 			return e.Kind != fray.Player
 		}
-		*p = player{life: e.Life}
-		delete(s.armed, e.Who)
+		p.spawned = e.Life
 	case world.Leave:
 		return s.knows(e.Player)
 	}
@@ -92,6 +96,13 @@ func (s *script) forget(id fray.ID) {
 	s.objects.forget(id)
 }
 
+func (s *script) checkHandlerRoom() error {
+	if s.handlerCount+len(s.commands) == maxHandlers {
+		return refuse.Because(fray.ErrFull, "A mode cannot have more than %d handlers.", maxHandlers)
+	}
+	return nil
+}
+
 // eventTable says, for each name that a style's on takes, how to attach a handler.
 type eventTable map[string]func(*script, handler)
 
@@ -102,8 +113,8 @@ func (c *Call) on(style Style, events eventTable) int {
 	if attach == nil && !slices.Contains(s.m.cfg.Events, name) {
 		vm.ArgError(c.State, 1, fmt.Sprintf("there is no event '%s'", name))
 	}
-	if s.handlerCount == maxHandlers {
-		return c.Done(refuse.Because(fray.ErrFull, "A mode cannot have more than %d handlers.", maxHandlers))
+	if err := s.checkHandlerRoom(); err != nil {
+		return c.Done(err)
 	}
 	if s.handlerCount++; attach != nil {
 		attach(s, h)

@@ -82,7 +82,7 @@ func (s *script) playerCallback(name string, subject fray.ID, args ...any) {
 
 func (s *script) requestSpawn(id fray.ID) {
 	h, ok := s.global("OnPlayerRequestSpawn")
-	if !ok || s.call(h, id) == false || s.armed[id] || s.stopped {
+	if !ok || s.call(h, id) == false || s.armed[id] == s.nextLife(id) || s.stopped {
 		return
 	}
 	_ = s.arm(id, spawn.Order{}) // The callback may have kicked him.

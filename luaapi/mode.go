@@ -178,7 +178,7 @@ func (m *Mode) Raise(event string, args ...any) (allowed bool, err error) {
 		return false, fmt.Errorf("luaapi: the event %q is not in Config.Events", event)
 	}
 	for i, arg := range args {
-		if _, ok := plain(arg); !ok {
+		if !canPush(arg) {
 			return false, fmt.Errorf("luaapi: argument %d of %s is a %T, which Lua cannot take", i+1, event, arg)
 		}
 	}

@@ -13,7 +13,11 @@ import (
 const console = -1
 
 func (s *script) arm(id fray.ID, order spawn.Order) error {
-	return mark(s.armed, id, s.w.Spawns.Spawn(id, order))
+	err := s.w.Spawns.Spawn(id, order)
+	if err == nil {
+		s.armed[id] = s.nextLife(id)
+	}
+	return err
 }
 
 // spawnOrRespawn arms a first spawn, or gives a new life now.

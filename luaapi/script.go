@@ -34,12 +34,8 @@ type script struct {
 	text    string
 	warned  bool // that reports pass by the damage filter
 	traces
-}
 
-// handler is a Lua function, and the style in which it takes its arguments.
-type handler struct {
-	fn    vm.Func
-	style Style
+	passing passing
 }
 
 // library is a set of functions by their names.
@@ -51,6 +47,7 @@ func newScript(m *Mode, src *source) (*script, error) {
 		hostHandlers: map[string][]handler{}, inherited: map[string]vm.Func{},
 		players: map[fray.ID]*player{}, admins: map[fray.ID]bool{},
 	}
+	s.passing.push, s.passing.read = s.pushArguments, s.readAnswer
 	l := m.cfg.State
 	if l == nil {
 		l = lua.NewState()
@@ -172,45 +169,4 @@ func (s *script) clearCallbacks(l *lua.State) {
 			l.RawSet(-3)
 		}
 	}
-}
-
-// call calls a handler and returns its answer: a bool, a float64, or nil for
-// anything else and for a failure, which it reports.
-func (s *script) call(h handler, args ...any) (answer any) {
-	if s.stopped {
-		return nil
-	}
-	s.depth++
-	s.report(s.rt.Call(h.fn,
-		func(l *lua.State) { s.push(l, h.style, args) },
-		func(l *lua.State) {
-			if t := l.TypeOf(1); t == lua.TypeBoolean || t == lua.TypeNumber {
-				answer = l.ToValue(1)
-			}
-		}))
-	s.depth--
-	return answer
-}
-
-func (s *script) report(err error) {
-	if err != nil {
-		s.w.ReportError(published(err))
-	}
-}
-
-// callback calls a global function, if there is one. Like the hooks that use
-// it, it takes a nil script for one that has no callbacks.
-func (s *script) callback(name string, args ...any) (answer any) {
-	if h, ok := s.global(name); ok {
-		return s.call(h, args...)
-	}
-	return nil
-}
-
-func (s *script) global(name string) (h handler, ok bool) {
-	if s != nil && s.m.cfg.Styles&Globals != 0 {
-		h.fn, ok = s.rt.Global(name)
-		h.style = Globals
-	}
-	return h, ok
 }

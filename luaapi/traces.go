@@ -22,7 +22,7 @@ type traces struct {
 	state        map[fray.ID]map[string]change // nobody's is the world's
 	homes        map[fray.ID]bool
 	respawns     map[fray.ID]fray.Life // the death for which he was given a point
-	armed        map[fray.ID]bool      // first spawns; these stay
+	armed        map[fray.ID]fray.Life // the life that a first spawn will start; it is not taken back
 	ungrabbable  map[fray.ID]bool
 	overridden   bool
 	grabsToReset bool
@@ -34,7 +34,7 @@ type change struct{ before, after string }
 func newTraces() traces {
 	return traces{
 		timers: map[int]func(){}, actors: map[fray.ID]bool{}, state: map[fray.ID]map[string]change{},
-		homes: map[fray.ID]bool{}, respawns: map[fray.ID]fray.Life{}, armed: map[fray.ID]bool{},
+		homes: map[fray.ID]bool{}, respawns: map[fray.ID]fray.Life{}, armed: map[fray.ID]fray.Life{},
 		ungrabbable: map[fray.ID]bool{},
 	}
 }

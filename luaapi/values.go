@@ -17,48 +17,43 @@ func (s *script) push(l *lua.State, style Style, values []any) {
 		vm.Errorf(l, "stack overflow")
 	}
 	for _, value := range values {
-		simple, ok := plain(value)
-		if !ok {
-			vm.Errorf(l, "Lua cannot take a Go value of type %T", value)
-		}
-		switch v := simple.(type) {
+		switch v := value.(type) {
 		case nil:
 			l.PushNil()
-		case bool:
-			l.PushBoolean(v)
-		case float64:
-			l.PushNumber(v)
-		case string:
-			l.PushString(v)
 		case fray.ID:
 			s.pushCharacter(l, style, v)
 		case fray.Team:
 			pushTeam(l, style, v)
+		default:
+			pushPlain(l, reflect.ValueOf(value))
 		}
 	}
 }
 
-// plain reduces a value to one of the types that push handles.
-func plain(value any) (simple any, ok bool) {
-	switch value.(type) {
-	case nil, bool, float64, string, fray.ID, fray.Team:
-		return value, true
-	}
-	switch v := reflect.ValueOf(value); {
+func pushPlain(l *lua.State, v reflect.Value) {
+	switch {
 	case v.CanUint():
-		return float64(v.Uint()), true
+		l.PushNumber(float64(v.Uint()))
 	case v.CanInt():
-		return float64(v.Int()), true
+		l.PushNumber(float64(v.Int()))
 	case v.Kind() == reflect.Float32:
-		return widen(float32(v.Float())), true
+		l.PushNumber(widen(float32(v.Float())))
 	case v.Kind() == reflect.Float64:
-		return v.Float(), true
+		l.PushNumber(v.Float())
 	case v.Kind() == reflect.String:
-		return v.String(), true
+		l.PushString(v.String())
 	case v.Kind() == reflect.Bool:
-		return v.Bool(), true
+		l.PushBoolean(v.Bool())
+	default:
+		vm.Errorf(l, "Lua cannot take a Go value of type %v", v.Type())
 	}
-	return nil, false
+}
+
+// canPush reports whether push takes a value.
+func canPush(value any) bool {
+	_, isID := value.(fray.ID)
+	v := reflect.ValueOf(value)
+	return value == nil || isID || v.CanUint() || v.CanInt() || v.CanFloat() || v.Kind() == reflect.String || v.Kind() == reflect.Bool
 }
 
 // widen returns the shortest decimal that stands for f, so that a script that

@@ -1,0 +1,72 @@
+package luaapi
+
+import (
+	lua "github.com/Shopify/go-lua"
+
+	"github.com/fray/fray/luaapi/internal/vm"
+)
+
+// handler is a Lua function, and the style in which it takes its arguments.
+type handler struct {
+	fn    vm.Func
+	style Style
+}
+
+// passing holds values on their way into and out of a handler, which saves each
+// call its closures. Nested calls can share it: no Lua runs while it is in use.
+type passing struct {
+	style      Style
+	args       []any
+	answer     any
+	push, read func(*lua.State)
+}
+
+// call calls a handler and returns its answer: a bool, a float64, or nil for
+// anything else and for a failure, which it reports.
+func (s *script) call(h handler, args ...any) (answer any) {
+	if s.stopped {
+		return nil
+	}
+	p := &s.passing
+	p.style, p.args = h.style, append(p.args[:0], args...)
+	s.depth++
+	err := s.rt.Call(h.fn, p.push, p.read)
+	if err == nil {
+		answer = p.answer
+	}
+	s.report(err)
+	s.depth--
+	return answer
+}
+
+func (s *script) pushArguments(l *lua.State) { s.push(l, s.passing.style, s.passing.args) }
+
+func (s *script) readAnswer(l *lua.State) {
+	s.passing.answer = nil
+	if t := l.TypeOf(1); t == lua.TypeBoolean || t == lua.TypeNumber {
+		s.passing.answer = l.ToValue(1)
+	}
+}
+
+func (s *script) report(err error) {
+	if err != nil {
+		s.w.ReportError(published(err))
+	}
+}
+
+// callback calls a global function, if there is one. Like the hooks that use
+// it, it takes a nil script for one that has no callbacks.
+func (s *script) callback(name string, args ...any) (answer any) {
+	if h, ok := s.global(name); ok {
+		return s.call(h, args...)
+	}
+	return nil
+}
+
+func (s *script) global(name string) (h handler, ok bool) {
+	if s != nil && s.m.cfg.Styles&Globals != 0 {
+		h.fn, ok = s.rt.Global(name)
+		h.style = Globals
+	}
+	return h, ok
+}
