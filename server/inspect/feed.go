@@ -1,0 +1,94 @@
+package inspect
+
+import (
+	"cmp"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/world"
+)
+
+const feedLength = 50
+
+// feeds are kept whether or not anyone watches, so that a page shows what
+// happened before it was opened.
+type feeds struct {
+	deaths   feed[death]
+	refusals feed[refusal]
+	chat     feed[line]
+}
+
+type death struct {
+	Victim  person `json:"victim"`
+	Killer  person `json:"killer,omitzero"`
+	Weapon  string `json:"weapon,omitzero"`
+	Part    string `json:"part,omitzero"`
+	Assists int    `json:"assists,omitzero"`
+}
+
+type refusal struct {
+	Who      person       `json:"who"`
+	Action   world.Action `json:"action"`
+	Reason   fray.Reason  `json:"reason"`
+	Sentence string       `json:"sentence"`
+}
+
+type line struct {
+	Who  person `json:"who"`
+	Text string `json:"text"`
+}
+
+func watch(w *world.World) *feeds {
+	who := func(id fray.ID) person {
+		c, ok := w.Character(id)
+		if !ok {
+			return person{}
+		}
+		return person{cmp.Or(c.Name, c.Kind.String()), c.Team}
+	}
+	f := &feeds{}
+	world.On(w, func(e world.Death) {
+		weapon, _ := w.Combat.Weapon(e.Weapon)
+		d := death{Victim: who(e.Victim), Killer: who(e.Killer), Weapon: weapon.Name, Assists: len(e.Assists)}
+		if e.Part != fray.NoPart {
+			d.Part = e.Part.String()
+		}
+		f.deaths.add(w, d)
+	})
+	world.On(w, func(e world.Refused) {
+		f.refusals.add(w, refusal{who(e.Who), e.Action, e.Refusal.Reason, e.Refusal.Sentence})
+	})
+	world.On(w, func(e world.Said) { f.chat.add(w, line{who(e.Player), e.Text}) })
+	return f
+}
+
+// feed is a ring of the latest events of one kind.
+type feed[E comparable] struct {
+	ring  [feedLength]entry[E]
+	added uint64
+}
+
+type entry[E comparable] struct {
+	Event E       `json:"event"`
+	At    float64 `json:"at"`
+	Times int     `json:"times"` // in a row, so that a flood does not wash out the rest
+}
+
+func (f *feed[E]) add(w *world.World, event E) {
+	e := f.back(0)
+	if f.added == 0 || e.Event != event {
+		f.added++
+		e = f.back(0)
+		*e = entry[E]{Event: event}
+	}
+	e.At = w.Uptime().Seconds()
+	e.Times++
+}
+
+func (f *feed[E]) back(n uint64) *entry[E] { return &f.ring[(f.added-n)%feedLength] }
+
+func (f *feed[E]) appendTo(list []entry[E]) []entry[E] {
+	for n := range min(f.added, feedLength) {
+		list = append(list, *f.back(n))
+	}
+	return list
+}
