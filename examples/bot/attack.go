@@ -12,7 +12,7 @@ import (
 // How well a bot fights. A person should stand a chance.
 const (
 	longestShot   = 30 // metres
-	accuracy      = 0.65
+	accuracy      = 0.5
 	grenadeChance = 0.12 // for each attack from a safe distance
 )
 

@@ -3,7 +3,8 @@
 //
 //	go run ./examples/deathmatch -bots 8 -for 15s
 //
-// The game itself is in mode.go.
+// It prints two URLs: a live map to watch, and a page on which to join in. The
+// game itself is in mode.go.
 package main
 
 import (
@@ -13,7 +14,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/netip"
 	"os"
 	"os/signal"
 	"slices"
@@ -22,6 +22,7 @@ import (
 
 	"github.com/fray/fray/examples/bot"
 	"github.com/fray/fray/server"
+	"github.com/fray/fray/wire/link"
 )
 
 func main() {
@@ -41,15 +42,12 @@ func main() {
 }
 
 // run serves one match, until ctx ends or its time is up.
-func run(ctx context.Context, o options, out io.Writer) error {
+func run(ctx context.Context, o options, out io.Writer) (err error) {
 	socket, err := server.ListenUDP(o.addr)
-	if errors.Is(err, syscall.EADDRINUSE) {
-		return fmt.Errorf("%s is in use: stop the other server, or pick another port with -addr", o.addr)
-	} else if err != nil {
-		return fmt.Errorf("-addr: %w", err)
+	if err != nil {
+		return listenError("-addr", o.addr, err)
 	}
-	defer socket.Close() //nolint:errcheck // the match is over by then
-	fmt.Fprintf(out, "Serving on UDP %v with %d bots and %v damage\n", socket.Addr(), o.bots, o.damage)
+	defer func() { err = errors.Join(err, socket.Close()) }()
 
 	m, err := newMatch(o.seed, func(line string) { fmt.Fprintln(out, line) })
 	if err != nil {
@@ -60,25 +58,34 @@ func run(ctx context.Context, o options, out io.Writer) error {
 		return err
 	}
 
+	transports := []link.Transport{socket}
+	if o.http != "" {
+		var web *site
+		if web, err = serveSite(o, m.w, srv); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, web.close()) }()
+		transports = append(transports, web.sockets)
+		fmt.Fprintf(out, "Watch at %s/\nPlay at %[1]s/play/\n", web.url)
+	}
+	fmt.Fprintf(out, "Serving on UDP %v with %d bots and %v damage\n", socket.Addr(), o.bots, o.damage)
+
 	if o.length > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, o.length)
 		defer cancel()
 	}
-	stopBots := startBots(o, socket.Addr())
-	err = errors.Join(srv.Serve(ctx, socket), stopBots())
+	stopBots := startBots(reachable(socket.Addr()), squad(o.bots, o.seed))
+	err = errors.Join(srv.Serve(ctx, transports...), stopBots())
 	fmt.Fprintf(out, "\n%s\n%s\n", m.scoreboard(), refusals(srv.Stats()))
 	return err
 }
 
 // startBots has the bots play until stop is called, which returns what went wrong.
-func startBots(o options, addr netip.AddrPort) (stop func() error) {
-	if addr.Addr().IsUnspecified() {
-		addr = netip.AddrPortFrom(netip.MustParseAddr("127.0.0.1"), addr.Port())
-	}
+func startBots(addr string, bots []bot.Config) (stop func() error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	result := make(chan error)
-	go func() { result <- bot.Run(ctx, addr.String(), squad(o.bots, o.seed)...) }()
+	go func() { result <- bot.Run(ctx, addr, bots...) }()
 	return func() error {
 		cancel()
 		return <-result

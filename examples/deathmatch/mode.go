@@ -48,7 +48,7 @@ func newMatch(seed uint64, report func(line string)) (*match, error) {
 	if _, err := w.Chat.Handle("team", m.pickTeam); err != nil {
 		return nil, err
 	}
-	m.beginRound()
+	w.After(0, m.beginRound) // in the first tick
 	return m, w.Carries.SetGrabRules(carry.GrabRules{Enabled: true})
 }
 

@@ -18,6 +18,9 @@ type options struct {
 	length time.Duration
 	seed   uint64
 	damage world.Way
+
+	http       string
+	httpChosen bool // if not, any free port will do when that one is busy
 }
 
 // parseOptions reads the command line. Before it returns an error it has
@@ -31,9 +34,11 @@ func parseOptions(args []string, stderr io.Writer) (options, error) {
 	flags.DurationVar(&o.length, "for", 0, "how long to play, such as 15s (default: until Ctrl-C)")
 	flags.Uint64Var(&o.seed, "seed", 1, "the `number` that decides the bots' choices")
 	flags.Func("damage", "the `way` in which hits reach the server: resolved (default) or reported", o.setDamage)
+	flags.StringVar(&o.http, "http", "127.0.0.1:7780", "the `address` of the live map and the browser client; \"\" for neither")
 	if err := flags.Parse(args); err != nil {
 		return o, err
 	}
+	flags.Visit(func(f *flag.Flag) { o.httpChosen = o.httpChosen || f.Name == "http" })
 
 	var err error
 	switch {
