@@ -54,6 +54,7 @@ async function join({ nick, team }) {
   client = null;
   show("lobby");
   if (end.code !== Code.quit) setText("problem", explain(end));
+  byId("name").focus();
   byId("name").select();
 }
 
