@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -143,7 +144,12 @@ func TestTheHostsOwnMessagesTravelBothWays(t *testing.T) {
 			noError(t, ann.Send(m))
 		}
 		h.Advance(20 * time.Second)
-		wantEqual(t, "the echoes", fraytest.Received[*wire.Custom](ann), sent)
+		got := fraytest.Received[*wire.Custom](ann)
+		if !slices.EqualFunc(got, sent, func(a, b *wire.Custom) bool {
+			return a.Topic == b.Topic && a.Unreliable == b.Unreliable && bytes.Equal(a.Data, b.Data)
+		}) {
+			t.Errorf("the %d echoes differ from the %d messages sent", len(got), len(sent))
+		}
 		h.Reset()
 	}
 	echo(&wire.Custom{Topic: 1, Data: []byte("aim"), Unreliable: true}, &wire.Custom{Topic: 1, Data: []byte("aim again"), Unreliable: true})
