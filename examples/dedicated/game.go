@@ -1,12 +1,10 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"log/slog"
 	"time"
 
-	"github.com/fray/fray/examples/bot"
 	"github.com/fray/fray/luaapi"
 	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/world"
@@ -70,13 +68,4 @@ func (g *game) reload() {
 		return
 	}
 	g.log.Info("reloaded the mode", "file", g.source.main)
-}
-
-// botConfigs describes the bots, in the order in which they join.
-func botConfigs(o *options) []bot.Config {
-	bots := make([]bot.Config, o.bots)
-	for i := range bots {
-		bots[i] = bot.Config{Name: fmt.Sprint("bot", i), Idle: o.idle, Seed: o.world.Seed<<20 + uint64(i)}
-	}
-	return bots
 }

@@ -12,7 +12,11 @@ import (
 func horses(w *world.World) map[string]luaapi.Function {
 	return map[string]luaapi.Function{
 		"MountPlayer": func(c *luaapi.Call) int {
-			return c.Done(w.Carries.Begin(c.Player(1), carry.Riding, 0))
+			rider := c.Player(1)
+			if who, _ := w.Character(rider); who.KnockedOut {
+				return c.Done(w.Carries.MayAct(rider)) // the refusal, with its sentence
+			}
+			return c.Done(w.Carries.Begin(rider, carry.Riding, 0))
 		},
 		"ThrowPlayerFromHorse": func(c *luaapi.Call) int {
 			return c.Done(w.Carries.End(c.Player(1), carry.Riding))

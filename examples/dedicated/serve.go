@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"log/slog"
 	"net/netip"
-	"sync"
 	"syscall"
 	"time"
 
-	"github.com/fray/fray/examples/bot"
 	"github.com/fray/fray/server"
 	"github.com/fray/fray/wire/link"
 )
@@ -66,23 +64,8 @@ func serve(ctx context.Context, o *options, std streams) error {
 		}
 	})
 
-	defer startBots(reach(socket.Addr()), botConfigs(o), log)()
+	defer startBots(w, reach(socket.Addr()), botConfigs(o), log)()
 	return srv.Serve(serving, socket)
-}
-
-// startBots has the bots play over UDP until dismiss is called.
-func startBots(addr netip.AddrPort, bots []bot.Config, log *slog.Logger) (dismiss func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var playing sync.WaitGroup
-	playing.Go(func() {
-		if err := bot.Run(ctx, addr.String(), bots...); err != nil {
-			log.Warn(err.Error())
-		}
-	})
-	return func() {
-		cancel()
-		playing.Wait()
-	}
 }
 
 // serverKey returns the key in a file or, with no file, none: the server then

@@ -47,6 +47,16 @@ function OnGameModeExit() print(version, "exit", #GetPlayers()) end`
 	equal(t, "joins", strings.Count(p.log.String(), "joined"), 2)
 }
 
+func TestBotThatIsTurnedAwayDoesNotStopTheRest(t *testing.T) {
+	t.Parallel()
+	p := start(t, onLoopback("-bots", "4", "-idle", "-autospawn", "-mode", write(t, "mode.lua", `
+function OnPlayerConnect(pid) if GetPlayerName(pid) == "bot1" then Kick(pid) end end
+function OnPlayerSpawn()
+  for _, pid in ipairs(GetPlayers()) do print(pid, GetPlayerName(pid)) end
+end`))...)
+	p.out.await(t, "0\tbot0\n1\tbot2\n2\tbot3\n")
+}
+
 func TestSourceWaitsForASaveToFinish(t *testing.T) {
 	path := write(t, "mode.lua", "-- one")
 	src := newSource(path)

@@ -9,10 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fray/fray/client"
-	"github.com/fray/fray/examples/bot"
 	"github.com/fray/fray/fraytest"
-	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
 
@@ -48,21 +45,6 @@ func simulate(ctx context.Context, o *options, std streams) (err error) {
 		think()
 	}
 	return nil
-}
-
-// dialBots connects the bots, and returns what lets them act after a tick. A
-// bot fails only once its connection has ended, which is in the log already.
-func dialBots(h *fraytest.Harness, configs []bot.Config) (think func()) {
-	var bots []*bot.Bot
-	for _, cfg := range configs {
-		c := h.Dial(client.Config{Name: cfg.Name})
-		b := bot.New(c.Client, cfg)
-		c.OnEvent = func(m wire.Message) { _ = b.Hear(m) }
-		bots = append(bots, b)
-	}
-	return func() {
-		bots = slices.DeleteFunc(bots, func(b *bot.Bot) bool { return b.Think(h.Now()) != nil })
-	}
 }
 
 // patienceFor says how long a simulation stands still for the next line of its
