@@ -138,7 +138,7 @@ func (s *System) Advance(now time.Time) {
 }
 
 // Events drains what has happened, in order.
-func (s *System) Events() iter.Seq[Event] { return s.events.Take() }
+func (s *System) Events() iter.Seq[Event] { return s.events.Drain() }
 
 // Status returns a character's standing.
 func (s *System) Status(id fray.ID) Status {

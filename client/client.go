@@ -15,6 +15,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/queue"
 	"github.com/fray/fray/internal/udp"
 	"github.com/fray/fray/wire"
@@ -78,8 +79,8 @@ type Client struct {
 	frame     wire.Frame
 	snapshot  wire.Snapshot
 	snapshots uint64
-	nextSend  time.Time // of a frame or a request
-	acted     bool      // since the last step
+	sends     pace.Limiter // of frames or requests
+	acted     bool         // since the last step
 }
 
 // New starts to connect over a transport to the server at addr, and returns at
@@ -208,14 +209,13 @@ func (c *Client) routine() wire.Message {
 		return nil
 	}
 	s := &c.self
-	due := !c.now.Before(c.nextSend)
-	switch {
-	case !s.Spawned && due:
-		c.nextSend = c.now.Add(requestInterval)
-		return &wire.RequestSpawn{Life: s.Life}
-	case s.Spawned && s.ready && !s.Dead && s.CarriedBy.IsZero() && (due || c.acted):
-		// A little under the tick, so that a loop at the tick rate skips none.
-		c.nextSend = c.now.Add(c.TickInterval() * 3 / 4)
+	switch tick := c.TickInterval(); {
+	case !s.Spawned:
+		if c.sends.Allow(c.now, requestInterval, 0) {
+			return &wire.RequestSpawn{Life: s.Life}
+		}
+	// One frame a tick on average, and a late step does not cost the next its frame.
+	case s.ready && !s.Dead && s.CarriedBy.IsZero() && (c.sends.Allow(c.now, tick, tick) || c.acted):
 		c.frame = wire.Frame{Warp: s.warp, Pace: s.paceSerial, Pose: s.pose()}
 		return &c.frame
 	}
@@ -260,7 +260,7 @@ func (c *Client) ServerKey() link.PublicKey { return c.conn.ServerKey() }
 // *[wire.Death] and *[wire.Chat]. The client's state already reflects them.
 // Snapshots, keepalives and repeated grants are left out. Of more than 16,384
 // that wait, the oldest are dropped.
-func (c *Client) Events() iter.Seq[wire.Message] { return c.events.Drain }
+func (c *Client) Events() iter.Seq[wire.Message] { return c.events.Drain() }
 
 // Stats describes a client's connection.
 type Stats struct {

@@ -3,6 +3,7 @@ package client
 import (
 	"bytes"
 
+	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 )
@@ -51,7 +52,7 @@ func (c *Client) apply(msg wire.Message) bool {
 		c.spawn((*wire.SpawnPlayer)(m))
 	case *wire.Recall:
 		clear(s.ammo)
-		s.Spawned, s.Life, s.unsettled, c.nextSend = false, m.Life, nil, c.now
+		s.Spawned, s.Life, s.unsettled, c.sends = false, m.Life, nil, pace.Limiter{}
 	case *wire.Teleport:
 		s.teleport(m.Warp, m.Place)
 	case *wire.Pace:
@@ -82,7 +83,7 @@ func (c *Client) apply(msg wire.Message) bool {
 func (c *Client) spawn(grant *wire.SpawnPlayer) bool {
 	news := c.self.grant(grant, !c.cfg.WaitForMove)
 	if news {
-		c.nextSend = c.now
+		c.sends = pace.Limiter{}
 	}
 	return news
 }

@@ -138,7 +138,7 @@ func (s *System) Advance(now time.Time) {
 }
 
 // Events drains what has happened, in order.
-func (s *System) Events() iter.Seq[Event] { return s.events.Take() }
+func (s *System) Events() iter.Seq[Event] { return s.events.Drain() }
 
 // Forget drops all that is kept about a character who left. He can no longer
 // be anyone's killer or assist. Call it before his ID is used again.

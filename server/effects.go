@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
@@ -118,11 +120,21 @@ func (s *Server) message(e *world.Effect) wire.Message {
 	case world.CarryEnd:
 		return &wire.CarryEnd{Carrier: n.Carrier, Body: n.Body, Reason: string(n.Reason), Rest: n.Rest}
 	case world.Refused:
-		return &wire.Refused{Action: string(n.Action), Reason: n.Refusal.Reason, Sentence: n.Refusal.Sentence}
+		return s.refusalMessage(&n)
 	case world.Message:
 		return &wire.Custom{Topic: n.Topic, Data: n.Data, Unreliable: n.Unreliable}
 	}
 	return nil
+}
+
+// refusalMessage says nothing of a character that the client cannot see: a
+// name or a distance in the sentence would make any ask a radar.
+func (s *Server) refusalMessage(r *world.Refused) wire.Message {
+	m := &wire.Refused{Action: string(r.Action), Reason: r.Refusal.Reason, Sentence: r.Refusal.Sentence}
+	if !r.Other.IsZero() && r.Other != r.Who && !slices.Contains(s.stream.viewers(r.Other), s.players.of(r.Who)) {
+		m.Sentence = ""
+	}
+	return m
 }
 
 func grantMessage(g spawn.Grant) wire.Message {

@@ -1,12 +1,14 @@
 package server_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
 	"github.com/fray/fray/client"
 	"github.com/fray/fray/fraytest"
 	"github.com/fray/fray/server"
@@ -122,4 +124,16 @@ func TestInACrowdTheNearestAreSeenFirstAndAllMoveInTurn(t *testing.T) {
 			t.Errorf("number %d is seen at %v, want a Y from %v to 2.7", i, seen.Place.Pos, least)
 		}
 	}
+}
+
+func TestARefusalSaysNothingOfSomeoneOutOfView(t *testing.T) {
+	h := harnessWith(t, server.Config{})
+	noError(t, h.World.Carries.SetGrabRules(carry.GrabRules{Enabled: true}))
+	ann, near, far := h.Spawn("Ann", fray.Vec3{}), h.Spawn("Bob", fray.Vec3{X: 50}), h.Spawn("Cy", fray.Vec3{X: 900})
+	noError(t, errors.Join(ann.Grab(near.ID()), ann.Grab(far.ID())))
+	h.Advance(time.Second)
+	wantEqual(t, "the refusals", fraytest.Received[*wire.Refused](ann), []*wire.Refused{
+		{Action: "grab", Reason: fray.ErrTooFar, Sentence: "Bob is too far away (50.0 m; 4 m at most)."},
+		{Action: "grab", Reason: fray.ErrTooFar},
+	})
 }

@@ -157,7 +157,7 @@ func TestATickOfMovementAllocatesNothing(t *testing.T) {
 	// They stand so that characters keep coming into view and leaving it.
 	s := newCrowdedServer(t, 64, workload.Spread, true)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	for range 800 { // two laps, so that every list has reached its size
+	for range 400 { // a lap, so that every list has reached its size
 		s.stepClients(t)
 		s.stepServer(t)
 	}

@@ -11,7 +11,7 @@ import (
 const (
 	// searchInterval is how often a view is searched anew. At a run, nobody
 	// crosses more than a fraction of the hysteresis in that time.
-	searchInterval = 500 * time.Millisecond
+	searchInterval = 250 * time.Millisecond
 	// crowd is the number of neighbours for each of which a view waits another
 	// interval, so that searching costs the same in a crowd.
 	crowd = 200

@@ -154,7 +154,7 @@ func (s *System) Advance(now time.Time) {
 }
 
 // Events drains what has happened, in order.
-func (s *System) Events() iter.Seq[Event] { return s.events.Take() }
+func (s *System) Events() iter.Seq[Event] { return s.events.Drain() }
 
 // change finds a player for a call that may queue events.
 func (s *System) change(id fray.ID) (*player, error) {

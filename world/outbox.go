@@ -11,7 +11,7 @@ import (
 // Outbox drains, in order, what clients must be told. Package server does this
 // each tick, and so must a host with its own protocol: while 65,536 effects
 // wait, orders and input are refused with [fray.ErrBacklog].
-func (w *World) Outbox() iter.Seq[Effect] { return w.outbox.Take() }
+func (w *World) Outbox() iter.Seq[Effect] { return w.outbox.Drain() }
 
 // Effect is a notice and who gets it.
 type Effect struct {

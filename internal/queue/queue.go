@@ -51,15 +51,9 @@ func (q *Queue[T]) Pop() T {
 }
 
 // Drain removes and yields items until none is left, those that the loop adds
-// included. Breaking off leaves the rest queued.
-func (q *Queue[T]) Drain(yield func(T) bool) {
-	for q.size > 0 && yield(q.Pop()) { //nolint:revive // the condition does the work
-	}
-}
-
-// Take is Drain as an iterator. It returns a literal, which is inlined, so the
-// caller's loop allocates nothing.
-func (q *Queue[T]) Take() iter.Seq[T] {
+// included. Breaking off leaves the rest queued. It returns a literal, which is
+// inlined, so the caller's loop allocates nothing.
+func (q *Queue[T]) Drain() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for q.size > 0 {
 			if !yield(q.Pop()) {
