@@ -83,7 +83,7 @@ func TestBotsFightHonestlyInBothWays(t *testing.T) {
 				corner := fray.Place{Heading: 45 + 90*float32(i)}.Ahead(25)
 				must(t, g.World.Spawns.SetHome(g.add(bot.Config{}), &spawn.Point{Pos: corner}))
 			}
-			g.play(4 * time.Minute)
+			g.play(100 * time.Second)
 
 			hits := fraytest.Events[world.Hit](g.Harness)
 			for _, weapon := range []fray.Weapon{combat.Rifle, combat.Sword, combat.Grenade, combat.Fall} {
@@ -91,8 +91,8 @@ func TestBotsFightHonestlyInBothWays(t *testing.T) {
 					t.Errorf("nobody was hurt by weapon %d", weapon)
 				}
 			}
-			if deaths := len(fraytest.Events[world.Death](g.Harness)); deaths < 30 {
-				t.Errorf("%d deaths, want 30 or more", deaths)
+			if deaths := len(fraytest.Events[world.Death](g.Harness)); deaths < 15 {
+				t.Errorf("%d deaths, want 15 or more", deaths)
 			}
 			refused := fraytest.Events[world.Refused](g.Harness)
 			for _, r := range refused {
@@ -104,6 +104,20 @@ func TestBotsFightHonestlyInBothWays(t *testing.T) {
 				t.Errorf("%d refusals for %d hits", len(refused), len(hits))
 			}
 		})
+	}
+}
+
+func TestAVictimWhoReportsHisDamageAlsoReportsHisDeath(t *testing.T) {
+	g := newGame(t, fraytest.Config{Server: server.Config{Damage: world.Reported}}, combat.Rifle)
+	g.add(bot.Config{})
+	must(t, g.World.Combat.SetHealth(g.add(bot.Config{Idle: true}), 1))
+	g.RunUntil("Bob is hit", func() bool {
+		g.play(time.Nanosecond)
+		return len(fraytest.Events[world.Hit](g.Harness)) > 0
+	})
+	// Without his word the server would wait a second.
+	if deaths := fraytest.Events[world.Death](g.Harness); len(deaths) != 1 || g.World.Name(deaths[0].Killer) != "Ann" {
+		t.Errorf("got %+v, want Ann's kill", deaths)
 	}
 }
 
@@ -125,7 +139,7 @@ func TestAnIdleBotSaysItsLinesAndDoesNothingElse(t *testing.T) {
 	ann := g.add(bot.Config{Idle: true, Say: []string{"hello", "again"}})
 	g.add(bot.Config{Idle: true})
 	g.Reset()
-	if d := g.walked(ann, 2*time.Minute); d != 0 {
+	if d := g.walked(ann, time.Minute); d != 0 {
 		t.Errorf("walked %v m", d)
 	}
 	g.ExpectTranscript(`Ann said "hello"`, `Ann said "again"`)

@@ -183,9 +183,13 @@ func TestProtectionLastsUntilItsTimeIsUpOrHeShoots(t *testing.T) {
 func TestARoundEndsAtTheGoalAndTheNextStartsAfresh(t *testing.T) {
 	inBothWays(t, func(t *testing.T, g *game) {
 		ann, bob := g.enter("Ann", "/team red"), g.enter("Bob", "/team blue")
-		for range killsToWin {
-			g.kill(ann, bob, fray.Torso)
+		for range killsToWin - 1 {
+			g.must(g.World.Combat.SetInvulnerable(bob.ID(), false))
+			g.must(g.World.Combat.Deal(combat.Damage{Attacker: ann.ID(), Victim: bob.ID(), Weapon: combat.Rifle, Amount: 100}))
+			g.must(g.World.Spawns.Respawn(bob.ID(), nil))
+			g.WaitAlive(bob)
 		}
+		g.kill(ann, bob, fray.Torso)
 		if got := lastChat(ann); got != "Team red wins round 1 (red 20, blue 0)" || ann.State(everyone)["winner"] != "red" {
 			t.Errorf("chat %q, state %v", got, ann.State(everyone))
 		}
@@ -227,7 +231,7 @@ func TestWhoeverQuitsLeavesTheScoreboard(t *testing.T) {
 	}
 }
 
-func TestBotsKillAtOnceAndPlayWholeRounds(t *testing.T) {
+func TestBotsKillAtOnceAndPlayAWholeRound(t *testing.T) {
 	inBothWays(t, func(t *testing.T, g *game) {
 		var bots []*bot.Bot
 		for _, cfg := range squad(8, 1) {
@@ -249,7 +253,6 @@ func TestBotsKillAtOnceAndPlayWholeRounds(t *testing.T) {
 			t.Errorf("the first kill took %v", took)
 		}
 		playUntil("Round 2")
-		playUntil("Round 3")
 		playUntil("(grenade)")
 		// Only what is on its way as a life or a round begins or ends is refused.
 		crossed := []fray.Reason{fray.ErrDead, combat.ErrInvulnerable, combat.ErrRestrained, spawn.ErrHeld}

@@ -18,7 +18,8 @@ import (
 )
 
 // site is the server's web side: the inspector, the browser client, and the
-// WebSockets through which that joins.
+// WebSockets through which that joins. Whoever can play can see the map, so a
+// public server would put the inspector behind a login.
 type site struct {
 	url     string
 	sockets *ws.Server
