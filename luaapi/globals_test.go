@@ -156,6 +156,15 @@ func TestPlaces(t *testing.T) {
 	g.eval("SetPlayerVirtualWorld(0, -1)", "false The virtual world must be a whole number from 0 to 4294967295, not -1.")
 }
 
+func TestACoordinateReadsBackAsItWasWritten(t *testing.T) {
+	g, _, _ := newDuel(t, "")
+	g.eval(`for i = 1, 2000 do
+		local x = tonumber(math.random(-99999, 99999) .. "e-" .. i % 9)
+		SetPlayerPos(0, x, 0, 0)
+		assert(GetPlayerPos(0) == x, x)
+	end`)
+}
+
 func TestTeamZeroIsATeam(t *testing.T) {
 	g, ann, bob := newDuel(t, "")
 	g.eval("GetPlayerTeam(0), SetPlayerTeam(0, 0), SetPlayerTeam(1, 0), GetPlayerTeam(0)", "-1 true true 0")

@@ -1,8 +1,8 @@
 package luaapi
 
 import (
+	"math"
 	"reflect"
-	"strconv"
 
 	lua "github.com/Shopify/go-lua"
 
@@ -59,12 +59,15 @@ func canPush(value any) bool {
 // widen returns the shortest decimal that stands for f, so that a script that
 // sets 2.4 reads back 2.4 and not 2.4000000953674.
 func widen(f float32) float64 {
-	if small := f > -1<<24 && f < 1<<24; small && f == float32(int32(f)) {
-		return float64(int32(f)) // which also keeps -0 from a script's output
+	if f == 0 {
+		return 0 // never -0
 	}
-	var digits [32]byte
-	wide, _ := strconv.ParseFloat(string(strconv.AppendFloat(digits[:0], float64(f), 'e', -1, 32)), 64)
-	return wide
+	for scale := 1.0; scale <= 1e15; scale *= 10 {
+		if short := math.Round(float64(f)*scale) / scale; float32(short) == f {
+			return short
+		}
+	}
+	return float64(f)
 }
 
 func pushNone(l *lua.State, style Style) {
