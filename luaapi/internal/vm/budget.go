@@ -21,19 +21,16 @@ const (
 	maxString    = 64 << 20 // bytes
 	maxStack     = 800_000  // slots; below go-lua's own limit, from which a state does not recover
 
-	// Some instructions are slow, so a call is also stopped by real time: this much for each
+	// Some instructions are slow, so a call is also stopped by the time that it works: this much for each
 	// instruction of its budget, and never less than for the default budget.
 	timePerStep = 40 * time.Nanosecond
-	// maxPause is the most that one stall of the process counts for.
-	maxPause = 200 * time.Millisecond
 )
 
 // budget is what the outermost call from Go has left.
 type budget struct {
 	left      int
 	unchecked int // steps since the time was last read
-	checked   time.Time
-	elapsed   time.Duration
+	worked    stopwatch
 	exhausted bool
 }
 
@@ -74,13 +71,10 @@ func (r *Runtime) afford(steps int) bool {
 	b := &r.budget
 	b.left -= steps
 	if b.unchecked += steps; b.unchecked >= hookInterval {
-		now := time.Now()
-		if !b.checked.IsZero() {
-			b.elapsed += min(now.Sub(b.checked), maxPause)
-		}
-		b.checked, b.unchecked = now, 0
+		b.worked.lap()
+		b.unchecked = 0
 	}
-	b.exhausted = b.left < 0 || int(b.elapsed/timePerStep) > max(r.config.Budget, DefaultBudget)
+	b.exhausted = b.left < 0 || int(b.worked.elapsed/timePerStep) > max(r.config.Budget, DefaultBudget)
 	return !b.exhausted
 }
 
