@@ -55,9 +55,9 @@ func TestAPlayerKillsABotAndTheInspectorShowsIt(t *testing.T) {
 	game.show()
 
 	game.waitFor(says("#notice", "put the body down"))
+	read[bool](game, `watchFor("CarryEnd")`)
 	game.press("E")
-	game.waitFor(`me().status.phase == 3`)
-	game.waitFor(`!me().carrying && nearestBody()?.away < 2`)
+	game.waitFor(`seen.CarryEnd?.reason == "put down" && !me().carrying`)
 
 	stop()
 	game.waitFor(says("#problem", "shutting down"))
@@ -100,6 +100,8 @@ const eyes = `import("./game/main.js").then((main) => {
 	const nearest = (all) => all.map(offset).sort((a, b) => a.away - b.away)[0];
 
 	window.me = () => main.client?.session.self;
+	window.seen = {};
+	window.watchFor = (type) => main.client.session.on(type, (message) => (seen[type] = message));
 	window.nearestBody = () => nearest(others().filter((who) => who.sort == 2));
 	// Where the nearest enemy is on the page, or a point on the way to him.
 	window.crosshair = () => {
