@@ -110,6 +110,9 @@ func TestOneSourceCannotCrowdOutHandshakes(t *testing.T) {
 	for name, c := range map[string]struct{ flooder, honest func(int) netip.AddrPort }{
 		"one socket of the same host": {func(int) netip.AddrPort { return loopbackAddr(-1) }, loopbackAddr},
 		"every port of a host":        {loopbackAddr, hostAddr},
+		"every port of five hosts": {func(i int) netip.AddrPort {
+			return netip.AddrPortFrom(hostAddr(1000+i%5).Addr(), uint16(i))
+		}, hostAddr},
 		"every address of a /64": {func(i int) netip.AddrPort {
 			return netip.AddrPortFrom(netip.AddrFrom16([16]byte{0x20, 1, 0x0d, 0xb8, 14: byte(i >> 8), 15: byte(i)}), 1)
 		}, hostAddr},

@@ -22,7 +22,8 @@ type ListenConfig struct {
 	// included. More are refused with [wire.CodeFull]. The default is 16,384.
 	MaxConns int
 	// HandshakeRate is the most key exchanges in a second, a twenty-fifth of
-	// them at once. One host gets at most two thirds. The default is 600.
+	// them at once. One host gets at most two thirds, and a sixth is kept for
+	// hosts that have had none lately. The default is 600.
 	HandshakeRate int
 	// Limits bounds each connection.
 	Limits Limits
