@@ -110,10 +110,10 @@ func (c *codec) bytes(b *[]byte) {
 
 // rest moves bytes that run to the end of the body.
 func (c *codec) rest(b *[]byte) {
-	if c.decoding {
-		*b, c.buf = c.buf, nil
-	} else {
+	if !c.decoding {
 		c.buf = append(c.buf, *b...)
+	} else if *b, c.buf = c.buf, nil; len(*b) == 0 {
+		*b = nil
 	}
 }
 
