@@ -116,7 +116,7 @@ func (in *Input) Report(report combat.Report) error {
 	if err != nil {
 		in.refuseReport(report, err)
 	}
-	w.dispatch()
+	w.dispatchInput()
 	return err
 }
 

@@ -139,6 +139,15 @@ func (b *bus) overrun() {
 
 func (w *World) raise(e Event) { w.bus.events.Push(e) }
 
+// dispatchInput is dispatch after a player's input. One event comes on top of
+// the tick's share, so that a flood of input cannot hold up others' events.
+func (w *World) dispatchInput() {
+	if b := &w.bus; b.depth == 0 && b.events.Len() > 0 {
+		b.left++
+	}
+	w.dispatch()
+}
+
 // dispatch works off the queue, unless game code is running already.
 func (w *World) dispatch() {
 	b := &w.bus

@@ -110,6 +110,11 @@ func (c *Carries) grab(carrier *entry, body fray.ID) error {
 	if err = cmp.Or(err, w.bus.checkDepth()); err != nil {
 		return err
 	}
+	// Everyone in view hears of each grab, and a failed one can be tried again at once.
+	const interval, burst = 500 * time.Millisecond, 8
+	if !carrier.grabs.Allow(w.now, interval, (burst-1)*interval) {
+		return refuse.Because(fray.ErrTooFast, "You are grabbing too fast.")
+	}
 	for _, approve := range c.approvers.list {
 		approved := true
 		w.bus.guard("a grab approval", func() { approved = (*approve)(asked) })

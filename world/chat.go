@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/refuse"
 	"github.com/fray/fray/internal/text"
 	"github.com/fray/fray/spawn"
@@ -19,12 +20,21 @@ const (
 	maxLine = 1024 // from the host, who may quote a player and add to it
 )
 
+// All players' lines together keep to a rate that no client's connection feels,
+// however many of them talk.
+const (
+	sharedChatRate  = 16 << 10 // bytes a second
+	sharedChatBurst = 4 * time.Second
+	lineOverhead    = 32 // bytes for the sender's name and the framing
+)
+
 // Chat holds the orders and hooks about text and commands.
 type Chat struct {
 	w            *World
 	filters      callbacks[func(Said) (string, bool)]
 	interceptors callbacks[func(Command) bool]
 	commands     map[string]*func(Command)
+	shared       pace.Limiter
 }
 
 // Line is a line of chat from the host.
@@ -185,6 +195,9 @@ func (c *Chat) hear(e *entry, line string) error {
 }
 
 func (c *Chat) relay(e *entry, line string) error {
+	if !c.shared.Allow(c.w.now, time.Duration(len(line)+lineOverhead)*time.Second/sharedChatRate, sharedChatBurst) {
+		return refuse.Because(fray.ErrTooFast, "Too many are chatting at once.")
+	}
 	for _, filter := range c.filters.list {
 		keep := true
 		c.w.bus.guard("a chat filter", func() { line, keep = (*filter)(Said{Player: e.id, Text: line}) })

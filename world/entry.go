@@ -36,7 +36,7 @@ type entry struct {
 	requested    bool // he has asked to spawn in this PreSpawn
 	speed        float32
 	defaultSpeed float32
-	chat         pace.Limiter
+	chat, grabs  pace.Limiter
 
 	home  fray.Place // an NPC's
 	owner fray.ID    // a corpse's

@@ -136,7 +136,7 @@ func (in *Input) done(r Refused, err error) error {
 	if err != nil {
 		in.refuse(r, err)
 	}
-	in.w.dispatch()
+	in.w.dispatchInput()
 	return err
 }
 
