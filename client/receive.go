@@ -60,8 +60,6 @@ func (c *Client) apply(msg wire.Message) bool {
 	case *wire.Vitals:
 		s.vitals = *m
 		s.settle()
-	case *wire.Refused:
-		s.withdraw(m)
 	case *wire.Item:
 		s.setItem(m)
 	case *wire.Status:

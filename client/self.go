@@ -91,16 +91,6 @@ func (s *self) settle() {
 	}
 }
 
-// withdraw takes back a report that the server refused unread, because it came
-// before the life's first frame or in a backlog. No vitals will settle it.
-func (s *self) withdraw(m *wire.Refused) {
-	unread := m.Reason == fray.ErrNotInWorld || m.Reason == fray.ErrBacklog
-	if m.Action == "report" && unread && len(s.unsettled) > 0 {
-		s.unsettled = s.unsettled[1:]
-		s.settle()
-	}
-}
-
 // followCarrier keeps a carried player where his carrier is.
 func (c *Client) followCarrier() {
 	if carrier, ok := c.Character(c.self.CarriedBy); ok {

@@ -137,8 +137,9 @@ func (s *System) Commit(now time.Time, b Blow) error {
 	}
 	hit := &b.Hit
 	hit.Victim, hit.Attacker, hit.Lethal = v.id, fray.ID{}, false
-	if b.attacker != nil && !b.attacker.forgotten {
-		hit.Attacker = b.attacker.id
+	attacker := s.stillHere(b.attacker)
+	if attacker != nil {
+		hit.Attacker = attacker.id
 	}
 	hit.Health, hit.Armour = clamp(hit.Health, v.health), clamp(hit.Armour, v.armour)
 	if hit.Blocked {
@@ -146,7 +147,7 @@ func (s *System) Commit(now time.Time, b Blow) error {
 	} else if hit.Health+hit.Armour == 0 {
 		return nil
 	}
-	s.wound(now, v, b.attacker, hit)
+	s.wound(now, v, attacker, hit)
 	if v.fallen() {
 		s.die(now, v, fray.NoWeapon)
 	}

@@ -60,6 +60,7 @@ func (s *System) reporter(r *Report) (*fighter, error) {
 	v, err := s.target(r.Victim)
 	switch {
 	case err != nil:
+		s.dismiss(r)
 		return nil, err
 	case r.Life != v.Life:
 		return nil, errStale()
@@ -68,6 +69,18 @@ func (s *System) reporter(r *Report) (*fighter, error) {
 	}
 	v.heard = max(v.heard, r.Seq)
 	return v, nil
+}
+
+// dismiss settles the report of someone who cannot be hurt now, as he is dead or
+// has yet to arrive. Otherwise his client would go on counting the loss.
+func (s *System) dismiss(r *Report) {
+	v, ok := s.look(r.Victim)
+	if !ok || r.Life != v.Life {
+		return
+	}
+	if v.heard = max(v.heard, r.Seq); len(v.held) == 0 {
+		v.settled = v.heard
+	}
 }
 
 // judge runs the remaining checks on a report and applies it if it passes.

@@ -213,3 +213,19 @@ func TestRefusalsAreCountedByReason(t *testing.T) {
 		combat.ErrNotHeld: 2, combat.ErrUnarmed: 1, fray.ErrSelf: 1, combat.ErrNoLoss: 1, fray.ErrStale: 1, combat.ErrNoCause: 1,
 	})
 }
+
+func TestReportOfSomeoneAbsentOrDeadIsSettled(t *testing.T) {
+	a := usual(t)
+	fall := combat.Report{Victim: bob, Seq: 1, Weapon: combat.Fall, Health: 10}
+	a.who[bob].Absent = true
+	a.refused(a.Report(a.now, fall), fray.ErrNotInWorld)
+	same(t, a.status(bob), combat.Status{Health: 100, Settled: 1})
+
+	a.who[bob].Absent = false
+	a.ok(a.Kill(a.now, bob))
+	fall.Seq = 2
+	a.refused(a.Report(a.now, fall), fray.ErrDead)
+	fall.Seq, fall.Life = 3, 7 // another life's has no bearing on this one
+	a.refused(a.Report(a.now, fall), fray.ErrDead)
+	same(t, a.status(bob), combat.Status{Dead: true, Settled: 2})
+}

@@ -78,7 +78,7 @@ func TestAReportWaitsForItsShotAndPassesNoFilter(t *testing.T) {
 	g.ok(g.Input.Shoot(combat.Shot{Attacker: ann, Life: 1}))
 	g.want("shot by Ann", "hit Bob by Ann: 100", "death Bob by Ann")
 	g.wantEffects("Shot to viewers of Ann", "Hit to Bob, also Ann", "Vitals to Bob",
-		"Vitals to Bob", "Status to Bob and viewers", "Death to Bob and viewers, also Ann")
+		"Vitals to Bob", "Status to Bob and viewers", "Death to Bob and viewers, also Ann", "Warp to Bob")
 }
 
 func TestALethalReportIsADeathWhateverComesNext(t *testing.T) {

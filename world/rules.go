@@ -49,9 +49,6 @@ func (w *World) settle() {
 
 func (w *World) hit(h combat.Hit) {
 	victim := w.entry(h.Victim)
-	if by := w.entry(h.Attacker); by != nil && by.leaving {
-		h.Attacker = fray.ID{} // a filter removed him, and no event follows his last
-	}
 	w.raise(Hit(h))
 	w.post(Effect{Audience: ToSubject, Subject: h.Victim, Also: h.Attacker, Notice: Hit(h)})
 	w.tellVitals(victim)
@@ -83,6 +80,7 @@ func (w *World) died(d combat.Death) {
 	w.post(Effect{Audience: ToSubjectAndViewers, Subject: e.id, Also: d.Killer, Notice: Death(d)})
 	w.raise(Death(d))
 	if e.kind == fray.Player {
+		w.pin(e)
 		w.corpses.leaveFor(e)
 	}
 }
@@ -110,6 +108,8 @@ func (w *World) carryEvent(e carry.Event, displaced fray.ID) {
 		who := w.entry(e.Who)
 		if who.kind == fray.NPC {
 			w.must(w.carry.End(who.id, carry.Fighting))
+		} else if who.frozen {
+			w.pin(who) // he is held already, but could still turn
 		}
 		w.restrain(who)
 		w.raise(KnockOut{Who: e.Who})
@@ -238,6 +238,10 @@ func (w *World) relocate(e *entry, to fray.Place) {
 		w.must(w.spawn.Teleport(e.id, to))
 	}
 }
+
+// pin takes back what a player's client did before it heard that he is down,
+// so that he lies where the others see him.
+func (w *World) pin(e *entry) { w.must(w.spawn.Teleport(e.id, w.placeOf(e))) }
 
 // jump moves a character without his passing through the space between.
 func (w *World) jump(e *entry, to fray.Place) {
