@@ -93,14 +93,20 @@ func New(t T, w *world.World, cfg Config) *Harness {
 	if !cfg.NoRecord {
 		h.record.start(w)
 	}
+	running := h
 	t.Cleanup(func() {
-		h.Server.Shutdown()
-		h.logins.close()
-		if t.Failed() {
-			t.Logf("fraytest: replay this run with FRAY_SEED=%d", cfg.Seed)
-		}
+		running.close()
+		running = nil // a parallel subtest keeps its cleanups until all its siblings are done
 	})
 	return h
+}
+
+func (h *Harness) close() {
+	h.Server.Shutdown()
+	h.logins.close()
+	if h.t.Failed() {
+		h.t.Logf("fraytest: replay this run with FRAY_SEED=%d", h.cfg.Seed)
+	}
 }
 
 // Seed returns the seed in use, for a test that makes random choices of its own.

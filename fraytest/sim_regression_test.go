@@ -1,7 +1,9 @@
 package fraytest_test
 
 import (
+	"runtime"
 	"testing"
+	"weak"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/combat"
@@ -46,4 +48,16 @@ func TestTheLastDamageDoesNotNameAnAttackerWhomAFilterKicked(t *testing.T) {
 		t.Errorf("the last damage is %+v, want 5 by nobody", last)
 	}
 	fraytest.Expect(s.Harness, world.Hit(last))
+}
+
+func TestAFinishedSubtestDoesNotKeepItsHarness(t *testing.T) {
+	var harness weak.Pointer[fraytest.Harness]
+	var finished *testing.T // as package testing keeps a parallel one
+	t.Run("game", func(t *testing.T) {
+		harness, finished = weak.Make(newCarryScene(t, world.Config{}, fraytest.Config{}).Harness), t
+	})
+	runtime.GC()
+	if harness.Value() != nil {
+		t.Errorf("%s still holds its harness", finished.Name())
+	}
 }
