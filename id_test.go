@@ -13,7 +13,7 @@ func TestEveryHostNumberHasItsOwnID(t *testing.T) {
 		for _, low := range []int64{0, 1, 7, math.MaxInt32, math.MaxUint32} {
 			n := high<<32 | low
 			id := fray.IDOf(n)
-			if id.IsZero() != (n == math.MinInt64) || id.Int() != n {
+			if id.IsZero() != (n == math.MaxInt64) || id.Int() != n {
 				t.Errorf("IDOf(%d) = %v, which gives back %d", n, id, id.Int())
 			}
 			if other, clash := seen[id]; clash {
@@ -21,5 +21,11 @@ func TestEveryHostNumberHasItsOwnID(t *testing.T) {
 			}
 			seen[id] = n
 		}
+	}
+}
+
+func TestNobodyIsNotPlayerZeroInANarrowerType(t *testing.T) {
+	if n := (fray.ID{}).Int(); int32(n) != -1 || uint16(n) != math.MaxUint16 {
+		t.Errorf("nobody is %d", n)
 	}
 }

@@ -2,7 +2,7 @@
 // no sequence of events leaves anyone stuck.
 //
 // The host tells the system what befalls a character, before it changes its own
-// tables: [System.Hit], [System.Died], [System.Moved], [System.Respawned],
+// tables: [System.Hit], [System.Died], [System.Teleported], [System.Respawned],
 // [System.Begin] and [System.Forget]. The system ends whatever that interrupts.
 // Every carry that starts ends exactly once, and so does every knock-out.
 //

@@ -60,9 +60,9 @@ const (
 	EndHit         EndReason = "hit"      // a blow on the carrier
 	EndFailed      EndReason = "failed"   // his client could not grab the body
 	EndCarrierDied EndReason = "carrier died"
-	EndTargetDied  EndReason = "target died"
+	EndBodyDied    EndReason = "target died"
 	EndCarrierLeft EndReason = "carrier left"
-	EndTargetLeft  EndReason = "target left"
+	EndBodyLeft    EndReason = "target left"
 	EndMoved       EndReason = "moved" // either was teleported, or changed world or interior
 	EndRespawned   EndReason = "respawned"
 	EndMounted     EndReason = "mounted"

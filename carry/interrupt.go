@@ -18,21 +18,21 @@ func (s *System) Died(id fray.ID) {
 		return
 	}
 	if r := c.carry; r != nil {
-		s.end(r, r.reasonFor(id, EndCarrierDied, EndTargetDied))
+		s.end(r, r.reasonFor(id, EndCarrierDied, EndBodyDied))
 	}
 	s.release(c, WakeDied)
 }
 
-// Moved tells the system that the host is about to teleport a character, or
+// Teleported tells the system that the host is about to teleport a character, or
 // change his interior or world. It ends his carry. A body that is moved rests
 // at to; one whose carrier is moved stays behind.
-func (s *System) Moved(id fray.ID, to fray.Place) {
+func (s *System) Teleported(id fray.ID, to fray.Place) {
 	if c := s.characters.Get(id); c != nil {
 		s.displace(c, EndMoved, to)
 	}
 }
 
-// Respawned is Moved for a character who is about to start a new life at to, or
+// Respawned is Teleported for a character who is about to start a new life at to, or
 // be taken out of the world to wait for one. It also ends his knock-out and
 // his activities.
 func (s *System) Respawned(id fray.ID, to fray.Place) {
@@ -50,7 +50,7 @@ func (s *System) Forget(id fray.ID) {
 		return
 	}
 	if r := c.carry; r != nil {
-		why := r.reasonFor(id, EndCarrierLeft, EndTargetLeft)
+		why := r.reasonFor(id, EndCarrierLeft, EndBodyLeft)
 		if (id == r.Carrier && r.CarrierKind != fray.Player) || (id == r.Body && r.BodyKind != fray.Player) {
 			why = EndDestroyed
 		}

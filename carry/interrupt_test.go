@@ -34,7 +34,7 @@ var interruptions = []interruption{
 	{name: "removal", carrier: "carrier left", body: "target left", wake: "left",
 		do: func(h *host, who fray.ID) { h.Forget(who) }},
 	{name: "teleport", carrier: "moved", body: "moved", moves: true,
-		do: func(h *host, who fray.ID) { h.Moved(who, elsewhere) }},
+		do: func(h *host, who fray.ID) { h.Teleported(who, elsewhere) }},
 	{name: "respawn", carrier: "respawned", body: "respawned", wake: "respawned", moves: true,
 		do: func(h *host, who fray.ID) { h.Respawned(who, elsewhere) }},
 	{name: "knock-out", carrier: "mode", needsLife: true,
@@ -170,7 +170,7 @@ func TestWhatBefallsABystanderSparesTheCarry(t *testing.T) {
 
 func TestBodyMovedToABadPlaceLiesAheadOfItsCarrier(t *testing.T) {
 	h := carrying(t, carry.PhaseCarry)
-	h.Moved(hans, fray.Place{Pos: east(nan)})
+	h.Teleported(hans, fray.Place{Pos: east(nan)})
 	h.rested(oneAhead, "ended: moved")
 }
 

@@ -23,7 +23,7 @@ func TestKnockOutAgainResetsTheTimerSilently(t *testing.T) {
 func TestKnockOutWithNoDurationLastsUntilWoken(t *testing.T) {
 	h := newHost(t, carry.Config{})
 	h.ok(h.KnockOut(h.now, ann, time.Second), h.KnockOut(h.now, ann, 0))
-	h.Moved(ann, elsewhere)
+	h.Teleported(ann, elsewhere)
 	h.wait(1000 * time.Hour)
 	h.refused(carry.ErrKnockedOut, h.MayAct(ann))
 	h.ok(h.Wake(ann), h.Wake(ann), h.MayAct(ann))

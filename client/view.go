@@ -64,14 +64,16 @@ func (c *Client) Character(id fray.ID) (Character, bool) {
 	return Character{}, false
 }
 
-// State returns a copy of the state of the player, of a character in view or,
-// for nobody, of the world.
+// State returns a copy of the state of the player, or of a character in view.
 func (c *Client) State(of fray.ID) map[string]string {
-	if state := c.stateOf(of); state != nil {
+	if state := c.stateOf(of); state != nil && !of.IsZero() {
 		return maps.Clone(*state)
 	}
 	return nil
 }
+
+// GlobalState returns a copy of the world's state.
+func (c *Client) GlobalState() map[string]string { return maps.Clone(c.view.state) }
 
 // Baseline returns the time of day and the weather.
 func (c *Client) Baseline() wire.Baseline { return c.view.baseline }

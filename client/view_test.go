@@ -72,8 +72,8 @@ func TestTheBaselineComesOnJoiningAndOnChange(t *testing.T) {
 
 func TestStateReachesThoseWhoSeeItsOwner(t *testing.T) {
 	h, ann, bob := pair(t, fraytest.Config{})
-	state, everyone := h.World.State, fray.ID{}
-	noError(t, state.Set(everyone, "round", "1"), state.Set(bob.ID(), "flag", "red"), state.Set(bob.ID(), "score", "1"))
+	state := h.World.State
+	noError(t, state.SetGlobal("round", "1"), state.Set(bob.ID(), "flag", "red"), state.Set(bob.ID(), "score", "1"))
 	cat := h.Spawn("Cat", fray.Vec3{X: 1000})
 	noError(t, state.Set(bob.ID(), "flag", ""), state.Set(bob.ID(), "score", "2"))
 	h.Advance(time.Second)
@@ -82,7 +82,7 @@ func TestStateReachesThoseWhoSeeItsOwner(t *testing.T) {
 		wantEqual(t, "Bob's state", c.State(bob.ID()), map[string]string{"score": "2"})
 	}
 	wantEqual(t, "Bob's state from afar", cat.State(bob.ID()), nil)
-	wantEqual(t, "the world's state", cat.State(everyone), map[string]string{"round": "1"})
+	wantEqual(t, "the world's state", cat.GlobalState(), map[string]string{"round": "1"})
 }
 
 func TestTheViewIsInTheOrderOfSlots(t *testing.T) {

@@ -32,8 +32,8 @@ func TestNamingOneselfIsRefusedForEveryWeapon(t *testing.T) {
 		claim := combat.Claim{Attacker: bob, Victim: bob, Weapon: w.ID}
 		report := combat.Report{Attacker: bob, Victim: bob, Weapon: w.ID, Health: 10}
 		a.harmless(fray.ErrSelf, func() error { return a.Report(a.now, report) })
-		a.harmless(fray.ErrSelf, func() error { return errOf(a.Request(report)) })
-		a.harmless(fray.ErrSelf, func() error { return errOf(a.Claim(a.now, claim)) })
+		a.harmless(fray.ErrSelf, func() error { return errOf(a.WeighReport(report)) })
+		a.harmless(fray.ErrSelf, func() error { return errOf(a.WeighClaim(a.now, claim)) })
 		a.harmless(fray.ErrSelf, func() error { return a.ClaimStealth(a.now, claim) })
 	}
 }
@@ -62,7 +62,7 @@ func TestHitsAfterTheLethalOneDoNotCount(t *testing.T) {
 	for way, hit := range map[string]func(*arena, fray.ID) error{
 		"reported": func(a *arena, by fray.ID) error { return a.report(by, combat.Pistol, 20) },
 		"resolved": func(a *arena, by fray.ID) error {
-			blow, err := a.Claim(a.now, combat.Claim{Attacker: by, Victim: bob, Weapon: combat.Pistol})
+			blow, err := a.WeighClaim(a.now, combat.Claim{Attacker: by, Victim: bob, Weapon: combat.Pistol})
 			if err != nil {
 				return err
 			}
@@ -104,9 +104,11 @@ func TestMessagesOfAnEarlierLifeLeaveTheNextUntouched(t *testing.T) {
 	a.respawn(bob)
 	old := combat.Report{Victim: bob, Life: 1, Seq: 7, Weapon: combat.Fall, Health: 100}
 	a.harmless(fray.ErrStale, func() error { return a.Report(a.now, old) })
-	a.harmless(fray.ErrStale, func() error { return errOf(a.Request(old)) })
+	a.harmless(fray.ErrStale, func() error { return errOf(a.WeighReport(old)) })
 	a.harmless(fray.ErrStale, func() error { return a.ReportDeath(a.now, combat.DeathReport{Victim: bob, Life: 1}) })
-	a.harmless(fray.ErrStale, func() error { return errOf(a.Claim(a.now, combat.Claim{Attacker: ann, Victim: bob, VictimLife: 1})) })
+	a.harmless(fray.ErrStale, func() error {
+		return errOf(a.WeighClaim(a.now, combat.Claim{Attacker: ann, Victim: bob, VictimLife: 1}))
+	})
 	a.ok(a.Report(a.now, combat.Report{Victim: bob, Life: 2, Seq: 1, Weapon: combat.Fall, Health: 1}))
 }
 
@@ -124,7 +126,7 @@ func TestNumbersThatAreNotFiniteAreRefused(t *testing.T) {
 		for _, r := range []combat.Report{{Health: bad}, {Health: bad, Armour: 1}, {Health: 1, Armour: bad}} {
 			r.Victim, r.Weapon = bob, combat.Fall
 			a.harmless(combat.ErrNoLoss, func() error { return a.Report(a.now, r) })
-			a.harmless(combat.ErrNoLoss, func() error { return errOf(a.Request(r)) })
+			a.harmless(combat.ErrNoLoss, func() error { return errOf(a.WeighReport(r)) })
 		}
 		for _, v := range []fray.Vec3{{X: bad}, {Y: bad}, {Z: bad}} {
 			a.harmless(fray.ErrBadPlace, func() error { return a.Shoot(a.now, combat.Shot{Attacker: ann, Weapon: combat.Pistol, Aim: v}) })
@@ -134,7 +136,7 @@ func TestNumbersThatAreNotFiniteAreRefused(t *testing.T) {
 			func() error { return a.SetHealth(a.now, bob, bad) },
 			func() error { return a.SetArmour(bob, bad) },
 			func() error { return a.Heal(bob, bad) },
-			func() error { return errOf(a.Deal(combat.Damage{Victim: bob, Amount: bad})) },
+			func() error { return errOf(a.WeighDamage(combat.Damage{Victim: bob, Amount: bad})) },
 			func() error { return a.Afflict(a.now, combat.Damage{Victim: bob, Amount: bad}, 0) },
 			func() error { return a.AddArea(a.now, combat.Area{Author: ann, Weapon: combat.Grenade, Radius: bad}) },
 		} {

@@ -14,7 +14,7 @@ func TestAreaCreditsItsWeaponNotTheDamageClass(t *testing.T) {
 		a.fire(ann, thrown)
 		a.ok(a.report(ann, named, 10))
 		same(t, a.hit().Weapon, thrown)
-		blow, err := a.Claim(a.now, combat.Claim{Attacker: ann, Victim: cat, Weapon: named})
+		blow, err := a.WeighClaim(a.now, combat.Claim{Attacker: ann, Victim: cat, Weapon: named})
 		a.ok(err)
 		same(t, blow.Weapon, thrown)
 	}
@@ -41,7 +41,7 @@ func TestGrenadeHurtsAroundItsAimAndEachVictimOnce(t *testing.T) {
 	a.move(bob, 38)
 	a.move(cat, 22)
 	a.commit(a.claim(combat.Grenade))
-	a.commit(a.Claim(a.now, combat.Claim{Attacker: ann, Victim: cat, Weapon: combat.Grenade}))
+	a.commit(a.WeighClaim(a.now, combat.Claim{Attacker: ann, Victim: cat, Weapon: combat.Grenade}))
 	a.pass(2 * time.Second)
 	a.refused(errOf(a.claim(combat.Grenade)), combat.ErrNoCause)
 	a.refused(a.unfounded(ann, combat.Explosion), combat.ErrNoCause)
@@ -57,7 +57,7 @@ func TestAreaEndsWithItsLifetime(t *testing.T) {
 		area.Author = ann
 		a.ok(a.AddArea(a.now, area))
 		a.pass(lifetime)
-		a.commit(a.Claim(a.now, combat.Claim{Attacker: ann, Victim: cat, Weapon: area.Weapon}))
+		a.commit(a.WeighClaim(a.now, combat.Claim{Attacker: ann, Victim: cat, Weapon: area.Weapon}))
 		a.now = a.now.Add(1)
 		a.refused(errOf(a.claim(area.Weapon)), combat.ErrNoCause)
 	}
@@ -136,7 +136,7 @@ func TestAreaHurtsAtMost1024(t *testing.T) {
 	a := usual(t)
 	a.fire(ann, combat.Grenade)
 	for n := range 1024 {
-		a.commit(a.Claim(a.now, combat.Claim{Attacker: ann, Victim: a.join(n), Weapon: combat.Grenade}))
+		a.commit(a.WeighClaim(a.now, combat.Claim{Attacker: ann, Victim: a.join(n), Weapon: combat.Grenade}))
 	}
 	a.refused(errOf(a.claim(combat.Grenade)), combat.ErrNoCause)
 }

@@ -103,7 +103,7 @@ func (a *arena) replace(id fray.ID) {
 
 func (a *arena) respawn(id fray.ID) {
 	a.t.Helper()
-	a.ok(a.Revive(id))
+	a.ok(a.Respawned(id))
 	a.who[id].Life++
 }
 
@@ -139,7 +139,7 @@ func (a *arena) unfounded(by fray.ID, w fray.Weapon) error {
 
 // claim has Ann claim a hit on Bob's torso.
 func (a *arena) claim(w fray.Weapon) (combat.Blow, error) {
-	return a.Claim(a.now, combat.Claim{Attacker: ann, Life: a.who[ann].Life, Victim: bob, Weapon: w, Part: fray.Torso})
+	return a.WeighClaim(a.now, combat.Claim{Attacker: ann, Life: a.who[ann].Life, Victim: bob, Weapon: w, Part: fray.Torso})
 }
 
 func (a *arena) commit(b combat.Blow, err error) {
@@ -151,7 +151,7 @@ func (a *arena) commit(b combat.Blow, err error) {
 // hurt deals Bob a pistol hit to the head.
 func (a *arena) hurt(by fray.ID, amount float32) {
 	a.t.Helper()
-	a.commit(a.Deal(combat.Damage{Victim: bob, Attacker: by, Weapon: combat.Pistol, Part: fray.Head, Amount: amount}))
+	a.commit(a.WeighDamage(combat.Damage{Victim: bob, Attacker: by, Weapon: combat.Pistol, Part: fray.Head, Amount: amount}))
 }
 
 func (a *arena) reportDeath() error {

@@ -66,7 +66,7 @@ func (d *duel) drain() {
 
 func (d *duel) resolvedHit() {
 	d.now = d.now.Add(time.Nanosecond)
-	blow, err := d.Claim(d.now, combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Pistol, Delay: 150 * ms})
+	blow, err := d.WeighClaim(d.now, combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Pistol, Delay: 150 * ms})
 	d.ok(err)
 	d.ok(d.Commit(d.now, blow))
 	d.drain()
@@ -111,11 +111,11 @@ func BenchmarkReportedHit(b *testing.B) {
 func BenchmarkDeath(b *testing.B) {
 	d := newDuel(b)
 	for b.Loop() {
-		blow, err := d.Deal(combat.Damage{Victim: bob, Attacker: ann, Weapon: combat.Pistol, Amount: 100})
+		blow, err := d.WeighDamage(combat.Damage{Victim: bob, Attacker: ann, Weapon: combat.Pistol, Amount: 100})
 		d.ok(err)
 		d.ok(d.Commit(d.now, blow))
 		d.drain()
-		d.ok(d.Revive(bob))
+		d.ok(d.Respawned(bob))
 	}
 	same(b, d.deaths, b.N)
 }

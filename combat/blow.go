@@ -14,11 +14,13 @@ type Damage struct {
 	Victim fray.ID
 	// Attacker is who gets the credit. Nobody does if he is the victim.
 	Attacker fray.ID
-	Weapon   fray.Weapon // in the catalog, or [fray.NoWeapon]
-	Part     fray.BodyPart
-	Type     fray.HitType // 0: the weapon's
-	Amount   float32      // before armour; 0: the weapon's damage
-	Blocked  bool
+	// Weapon is in the catalog, or [fray.NoWeapon]. With no attacker, an
+	// unarmed one, such as the zero value, counts as no weapon.
+	Weapon  fray.Weapon
+	Part    fray.BodyPart
+	Type    fray.HitType // 0: the weapon's
+	Amount  float32      // before armour; above 0 unless blocked
+	Blocked bool
 }
 
 // Blow is a resolved hit that has passed its checks but changed nothing yet.
@@ -33,10 +35,10 @@ type Blow struct {
 	lives            uint32
 }
 
-// Deal checks the host's own damage, and returns the blow for [System.Commit].
+// WeighDamage checks the host's own damage, and returns the blow for [System.Commit].
 // It needs no reach or inventory, and ignores teams. A swing, punch or shot
 // does need an attacker who is able to fight.
-func (s *System) Deal(d Damage) (b Blow, err error) {
+func (s *System) WeighDamage(d Damage) (b Blow, err error) {
 	v, a, err := s.checkDamage(&d)
 	if err != nil {
 		return Blow{}, err
@@ -62,12 +64,15 @@ func (s *System) checkDamage(d *Damage) (v, a *fighter, err error) {
 			return v, a, errAttackerGone()
 		}
 	}
+	if w := s.weapons.get(d.Weapon); w != nil && w.Class == ClassUnarmed && d.Attacker.IsZero() {
+		d.Weapon = fray.NoWeapon
+	}
 	if d.Weapon != fray.NoWeapon {
 		w, err := s.weapons.find(d.Weapon)
 		if err != nil {
 			return v, a, err
 		}
-		d.Type, d.Amount = cmp.Or(d.Type, w.Type), cmp.Or(d.Amount, w.Damage)
+		d.Type = cmp.Or(d.Type, w.Type)
 	}
 	d.Type = cmp.Or(d.Type, fray.HitOther)
 	if d.Amount == 0 && !d.Blocked {
@@ -115,7 +120,7 @@ func (s *System) checkEdits(b *Blow) error {
 	return checkPart(b.Part)
 }
 
-// Commit applies a blow from Claim, Deal, Request or an [EventDue], and raises
+// Commit applies a blow from one of the Weigh calls or an [EventDue], and raises
 // its hit, and the death if it is lethal. It checks again that the victim lives
 // the same life and can be hurt. A blow that takes nothing and is not blocked
 // raises nothing.

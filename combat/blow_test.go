@@ -11,13 +11,13 @@ import (
 func (a *arena) blow(amount float32) combat.Blow {
 	a.t.Helper()
 	a.ok(a.SetArmour(bob, 10))
-	b, err := a.Deal(combat.Damage{Victim: bob, Attacker: ann, Weapon: combat.Sword, Amount: amount})
+	b, err := a.WeighDamage(combat.Damage{Victim: bob, Attacker: ann, Weapon: combat.Sword, Amount: amount})
 	a.ok(err)
 	return b
 }
 
 func TestArmourAbsorbsFirstAndNothingChangesBeforeCommit(t *testing.T) {
-	for amount, want := range map[float32]combat.Status{4: {Health: 100, Armour: 6}, 25: {Health: 85}, 0: {Health: 75}} {
+	for amount, want := range map[float32]combat.Status{4: {Health: 100, Armour: 6}, 25: {Health: 85}} {
 		a := usual(t)
 		b := a.blow(amount)
 		same(t, a.status(bob), combat.Status{Health: 100, Armour: 10})
@@ -72,7 +72,7 @@ func TestBlockedBlowRaisesAnEmptyHitAndIsNotTheLastDamage(t *testing.T) {
 	a.ok(a.Commit(a.now, b))
 	want := combat.Hit{Victim: bob, Attacker: ann, Weapon: combat.Sword, Type: fray.HitSwing, Blocked: true, At: a.now}
 	same(t, a.hit(), want)
-	a.commit(a.Deal(combat.Damage{Victim: bob, Attacker: ann, Weapon: combat.Sword, Blocked: true}))
+	a.commit(a.WeighDamage(combat.Damage{Victim: bob, Attacker: ann, Weapon: combat.Sword, Blocked: true}))
 	same(t, a.hit(), want)
 	same(t, a.states()[1], state{Status: combat.Status{Health: 99, Armour: 10}, Last: last, Attackers: []combat.Assist{{Attacker: cat, Amount: 1}}})
 }
@@ -83,7 +83,7 @@ func TestCommitChecksAgain(t *testing.T) {
 		change func(*arena, *combat.Blow)
 	}{
 		{fray.ErrDead, func(a *arena, _ *combat.Blow) { a.ok(a.Kill(a.now, bob)) }},
-		{fray.ErrStale, func(a *arena, _ *combat.Blow) { a.ok(a.Revive(bob)) }},
+		{fray.ErrStale, func(a *arena, _ *combat.Blow) { a.ok(a.Respawned(bob)) }},
 		{fray.ErrStale, func(a *arena, _ *combat.Blow) { a.replace(bob) }},
 		{fray.ErrUnknown, func(a *arena, _ *combat.Blow) { delete(a.who, bob) }},
 		{combat.ErrInvulnerable, func(a *arena, _ *combat.Blow) { a.ok(a.SetInvulnerable(bob, true)) }},
@@ -120,7 +120,7 @@ func TestDealIgnoresTeamsReachAndInventory(t *testing.T) {
 
 func TestDealOnOneselfCreditsNobody(t *testing.T) {
 	a := usual(t)
-	a.commit(a.Deal(combat.Damage{Victim: bob, Attacker: bob, Weapon: fray.NoWeapon, Amount: 5}))
+	a.commit(a.WeighDamage(combat.Damage{Victim: bob, Attacker: bob, Weapon: fray.NoWeapon, Amount: 5}))
 	same(t, a.hit(), combat.Hit{Victim: bob, Weapon: fray.NoWeapon, Type: fray.HitOther, Health: 5, At: a.now})
 }
 
@@ -128,7 +128,7 @@ func TestRestrainedAttackerDealsOnlyWhatIsAlreadyUnderWay(t *testing.T) {
 	a := usual(t)
 	a.who[ann].Restrained = true
 	for kind := fray.HitSwing; kind <= fray.HitOther; kind++ {
-		_, err := a.Deal(combat.Damage{Victim: bob, Attacker: ann, Type: kind})
+		_, err := a.WeighDamage(combat.Damage{Victim: bob, Attacker: ann, Type: kind, Amount: 5})
 		if kind == fray.HitSwing || kind == fray.HitPunch || kind == fray.HitShot {
 			a.refused(err, combat.ErrRestrained)
 		} else {
@@ -142,16 +142,16 @@ func TestBadDamageIsRefused(t *testing.T) {
 	for want, d := range map[fray.Reason]combat.Damage{
 		combat.ErrAttackerGone:  {Attacker: stranger},
 		combat.ErrUnknownWeapon: {Weapon: 200},
-		combat.ErrNoLoss:        {Weapon: fray.NoWeapon},
-		combat.ErrBadPart:       {Part: 10},
+		combat.ErrNoLoss:        {Weapon: combat.Sniper},
+		combat.ErrBadPart:       {Part: 10, Amount: 5},
 		fray.ErrBadValue:        {Amount: -1},
 	} {
 		d.Victim = bob
-		a.harmless(want, func() error { return errOf(a.Deal(d)) })
+		a.harmless(want, func() error { return errOf(a.WeighDamage(d)) })
 		a.harmless(want, func() error { return a.Afflict(a.now, d, 0) })
 	}
-	a.refused(errOf(a.Deal(combat.Damage{Victim: bob, Type: 10})), fray.ErrBadValue)
-	a.refused(a.Afflict(a.now, combat.Damage{Victim: bob}, -1), fray.ErrBadValue)
+	a.refused(errOf(a.WeighDamage(combat.Damage{Victim: bob, Type: 10, Amount: 5})), fray.ErrBadValue)
+	a.refused(a.Afflict(a.now, combat.Damage{Victim: bob, Amount: 5}, -1), fray.ErrBadValue)
 }
 
 func TestInvulnerableTakesDamageInNeitherWay(t *testing.T) {
@@ -160,13 +160,20 @@ func TestInvulnerableTakesDamageInNeitherWay(t *testing.T) {
 	a.ok(a.SetInvulnerable(bob, true))
 	a.fire(ann, combat.Pistol)
 	same(t, a.suffer(3), nil)
-	a.ok(a.Revive(bob))
+	a.ok(a.Respawned(bob))
 	for _, err := range []error{
 		a.report(ann, combat.Pistol, 1), a.report(nobody, combat.Fall, 1), errOf(a.claim(combat.Pistol)),
-		errOf(a.Deal(combat.Damage{Victim: bob})), errOf(a.Request(combat.Report{Victim: bob, Weapon: combat.Fall, Health: 1})),
+		errOf(a.WeighDamage(combat.Damage{Victim: bob, Amount: 5})), errOf(a.WeighReport(combat.Report{Victim: bob, Weapon: combat.Fall, Health: 1})),
 	} {
 		a.refused(err, combat.ErrInvulnerable)
 	}
 	same(t, a.status(bob), combat.Status{Health: 100, Invulnerable: true})
 	a.ok(a.Kill(a.now, bob))
+}
+
+func TestDamageThatNamesNeitherAttackerNorWeaponIsNoPunch(t *testing.T) {
+	a := usual(t)
+	b, err := a.WeighDamage(combat.Damage{Victim: bob, Amount: 10})
+	a.ok(err)
+	same(t, b.Hit, combat.Hit{Victim: bob, Weapon: fray.NoWeapon, Type: fray.HitOther, Health: 10})
 }

@@ -23,13 +23,13 @@ type Claim struct {
 	Delay time.Duration
 }
 
-// Claim checks a claim, and returns the blow for [System.Commit].
+// WeighClaim checks a claim, and returns the blow for [System.Commit].
 //
 // It spends one of the attacker's recent shots with that weapon. If there is
 // none, the claim is itself a use of the weapon, so a host need not call
 // [System.Shoot] for a shot that hits at once. A weapon with a radius needs
 // its area.
-func (s *System) Claim(now time.Time, c Claim) (b Blow, err error) {
+func (s *System) WeighClaim(now time.Time, c Claim) (b Blow, err error) {
 	a, v, w, err := s.parties(&c)
 	if err == nil {
 		w, err = s.land(now, a, v, w, s.seen(now, v, c.Delay))

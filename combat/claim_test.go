@@ -53,12 +53,12 @@ func TestClaimIsCheckedInOrder(t *testing.T) {
 		{combat.ErrNotHeld, func() { a.ok(a.Give(ann, combat.Pistol, 0)) }},
 		{combat.ErrNoAmmo, func() { a.give(ann, combat.Pistol) }},
 	} {
-		a.harmless(step.want, func() error { return errOf(a.Claim(a.now, c)) })
+		a.harmless(step.want, func() error { return errOf(a.WeighClaim(a.now, c)) })
 		step.mend()
 	}
-	a.commit(a.Claim(a.now, c))
-	a.commit(a.Claim(a.now, c))
-	a.harmless(fray.ErrTooFast, func() error { return errOf(a.Claim(a.now, c)) })
+	a.commit(a.WeighClaim(a.now, c))
+	a.commit(a.WeighClaim(a.now, c))
+	a.harmless(fray.ErrTooFast, func() error { return errOf(a.WeighClaim(a.now, c)) })
 }
 
 func TestClaimSpendsAShotOrElseARound(t *testing.T) {
@@ -84,7 +84,7 @@ func TestClaimReachesFromTheShotOrFromWhereTheAttackerIsNow(t *testing.T) {
 // seenAt returns how far off a claim with some delay finds Bob.
 func (a *arena) seenAt(delay time.Duration) float64 {
 	a.t.Helper()
-	_, err := a.Claim(a.now, combat.Claim{Attacker: ann, Victim: bob, Delay: delay})
+	_, err := a.WeighClaim(a.now, combat.Claim{Attacker: ann, Victim: bob, Delay: delay})
 	return math.Round(a.refused(err, fray.ErrTooFar).Got*100) / 100
 }
 
@@ -144,18 +144,18 @@ func TestSightIsAskedAboutTheRewoundPlace(t *testing.T) {
 	a.give(ann, combat.Pistol)
 	a.run(50 * ms)
 	a.refused(errOf(a.claim(combat.Pistol)), combat.ErrNoSight)
-	a.commit(a.Claim(a.now, combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Pistol, Delay: 200 * ms}))
+	a.commit(a.WeighClaim(a.now, combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Pistol, Delay: 200 * ms}))
 }
 
 func TestRequestIsWeighedByTheServer(t *testing.T) {
 	a := usual(t)
 	a.ok(a.SetArmour(bob, 10))
 	r := combat.Report{Victim: bob, Seq: 1, Weapon: combat.Fall, Health: 25, Armour: 5}
-	blow, err := a.Request(r)
+	blow, err := a.WeighReport(r)
 	same(t, a.status(bob), combat.Status{Health: 100, Armour: 10, Settled: 1})
 	a.commit(blow, err)
 	same(t, a.hit(), combat.Hit{Victim: bob, Weapon: combat.Fall, Type: fray.HitFall, Health: 20, Armour: 10, At: a.now})
-	a.refused(errOf(a.Request(r)), combat.ErrDuplicate)
+	a.refused(errOf(a.WeighReport(r)), combat.ErrDuplicate)
 }
 
 func TestRequestCannotNameAnAttackerOrHisWeapon(t *testing.T) {
@@ -163,7 +163,7 @@ func TestRequestCannotNameAnAttackerOrHisWeapon(t *testing.T) {
 	a.fire(ann, combat.Pistol)
 	for want, by := range map[fray.Reason]fray.ID{combat.ErrWrongWay: ann, combat.ErrNeedsAttacker: nobody} {
 		a.harmless(want, func() error {
-			return errOf(a.Request(combat.Report{Victim: bob, Attacker: by, Weapon: combat.Pistol, Health: 1}))
+			return errOf(a.WeighReport(combat.Report{Victim: bob, Attacker: by, Weapon: combat.Pistol, Health: 1}))
 		})
 	}
 }

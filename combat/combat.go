@@ -92,7 +92,7 @@ type fighter struct {
 	id           fray.ID
 	forgotten    bool
 	invulnerable bool
-	lives        uint32 // counts Revive, to tell a blow meant for an earlier life
+	lives        uint32 // counts Respawned, to tell a blow meant for an earlier life
 	life
 	arms    []arm
 	shots   []shot

@@ -35,16 +35,17 @@ func TestBadConfigIsRejectedByFieldName(t *testing.T) {
 		"Config.StealthLifetime": {StealthLifetime: -1},
 		"Config.VehicleLifetime": {VehicleLifetime: -1},
 		"Config.MaxDamageAge":    {MaxDamageAge: -1},
-		"Config.Weapons[1]":      {Weapons: []combat.Weapon{{ID: 1}, {ID: 1}}},
+		"Config.Weapons[1]":      {Weapons: []combat.Weapon{{ID: 1, Class: combat.ClassMelee}, {ID: 1, Class: combat.ClassMelee}}},
 		"no weapon":              {Weapons: []combat.Weapon{{ID: fray.NoWeapon}}},
-		"Class":                  {Weapons: []combat.Weapon{{Class: 8}}},
-		"Type":                   {Weapons: []combat.Weapon{{Type: 10}}},
-		"Interval":               {Weapons: []combat.Weapon{{Interval: -1}}},
-		"Lifetime":               {Weapons: []combat.Weapon{{Lifetime: -1}}},
-		"Damage":                 {Weapons: []combat.Weapon{{Damage: nan}}},
-		"Range":                  {Weapons: []combat.Weapon{{Range: -1}}},
-		"MaxLoss":                {Weapons: []combat.Weapon{{MaxLoss: -1}}},
-		"Radius":                 {Weapons: []combat.Weapon{{Radius: -1}}},
+		"Class is missing":       {Weapons: []combat.Weapon{{Name: "laser"}}},
+		"Class":                  {Weapons: []combat.Weapon{{Class: 9}}},
+		"Type":                   {Weapons: []combat.Weapon{{Class: combat.ClassMelee, Type: 10}}},
+		"Interval":               {Weapons: []combat.Weapon{{Class: combat.ClassMelee, Interval: -1}}},
+		"Lifetime":               {Weapons: []combat.Weapon{{Class: combat.ClassMelee, Lifetime: -1}}},
+		"Damage":                 {Weapons: []combat.Weapon{{Class: combat.ClassMelee, Damage: nan}}},
+		"Range":                  {Weapons: []combat.Weapon{{Class: combat.ClassMelee, Range: -1}}},
+		"MaxLoss":                {Weapons: []combat.Weapon{{Class: combat.ClassMelee, MaxLoss: -1}}},
+		"Radius":                 {Weapons: []combat.Weapon{{Class: combat.ClassMelee, Radius: -1}}},
 	} {
 		if s, err := combat.New(host{}, cfg); s != nil || err == nil || !strings.Contains(err.Error(), field) {
 			t.Errorf("got %v, want an error about %s", err, field)
@@ -63,11 +64,11 @@ func TestDefaultCatalogHasTheWellKnownNumbers(t *testing.T) {
 }
 
 func TestHostCatalogIsCopiedAndListedByID(t *testing.T) {
-	weapons := []combat.Weapon{{ID: math.MaxUint16, Name: "last", Class: combat.ClassSpell}, {ID: 3, Name: "claws"}}
+	weapons := []combat.Weapon{{ID: math.MaxUint16, Name: "last", Class: combat.ClassSpell}, {ID: 3, Name: "claws", Class: combat.ClassUnarmed}}
 	a := newArena(t, combat.Config{Weapons: weapons})
 	weapons[0].Name = "changed"
 	same(t, slices.Collect(a.Weapons()), []combat.Weapon{
-		{ID: 3, Name: "claws", Type: fray.HitPunch},
+		{ID: 3, Name: "claws", Class: combat.ClassUnarmed, Type: fray.HitPunch},
 		{ID: math.MaxUint16, Name: "last", Class: combat.ClassSpell, Type: fray.HitSpell},
 	})
 	for w := range a.Weapons() {

@@ -54,7 +54,7 @@ func Example() {
 	check(fights.Give(ann, combat.Rifle, 30))
 
 	for _, part := range []fray.BodyPart{fray.Torso, fray.Head} {
-		blow, err := fights.Claim(now, combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Rifle, Part: part})
+		blow, err := fights.WeighClaim(now, combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Rifle, Part: part})
 		check(err)
 		if blow.Part == fray.Head { // the game's own rule
 			blow.Health *= 3
@@ -96,13 +96,13 @@ func Example_reported() {
 }
 
 // A refusal has a reason to test for, and the figures behind it.
-func ExampleSystem_Claim() {
+func ExampleSystem_WeighClaim() {
 	fights, err := combat.New(players{0: {}, 1: {X: 80}}, combat.Config{})
 	check(err)
 	ann, bob := fray.IDOf(0), fray.IDOf(1)
 	check(fights.Give(ann, combat.Pistol, 12))
 
-	_, err = fights.Claim(time.Now(), combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Pistol})
+	_, err = fights.WeighClaim(time.Now(), combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Pistol})
 	if refusal, ok := errors.AsType[*fray.Refusal](err); ok {
 		fmt.Println(errors.Is(err, fray.ErrTooFar), refusal.Got, refusal.Limit)
 		fmt.Println(refusal)

@@ -10,7 +10,7 @@ import (
 
 func TestAnyOfAHostsNumbersCanFight(t *testing.T) {
 	// Many of these share their low bits.
-	numbers := []int64{0, -1, 2048, 1 << 32, -1 << 32, math.MaxInt64, math.MinInt64 + 1, 76561198000000000}
+	numbers := []int64{0, -1, 2048, 1 << 32, -1 << 32, math.MaxInt64 - 1, math.MinInt64, 76561198000000000}
 	a := usual(t)
 	clear(a.who)
 	for _, n := range numbers {
@@ -20,11 +20,11 @@ func TestAnyOfAHostsNumbersCanFight(t *testing.T) {
 		killer, victim := fray.IDOf(n), fray.IDOf(numbers[(i+1)%len(numbers)])
 		a.give(killer, combat.Sniper)
 		a.ok(a.SetHealth(a.now, victim, 1))
-		a.commit(a.Claim(a.now, combat.Claim{Attacker: killer, Victim: victim, Weapon: combat.Sniper}))
+		a.commit(a.WeighClaim(a.now, combat.Claim{Attacker: killer, Victim: victim, Weapon: combat.Sniper}))
 		d := a.death()
 		same(t, []int64{d.Killer.Int(), d.Victim.Int()}, []int64{n, victim.Int()})
 		same(t, a.status(killer).Health, 100)
-		a.ok(a.Revive(victim))
+		a.ok(a.Respawned(victim))
 	}
 	same(t, a.Len(), len(numbers))
 }
@@ -67,10 +67,10 @@ func TestStrangersAreRefusedAndLeaveNoRecord(t *testing.T) {
 	for _, id := range []fray.ID{stranger, nobody} {
 		for _, err := range []error{
 			a.Give(id, combat.Pistol, 1), a.Take(id, combat.Pistol), a.SetHealth(a.now, id, 1), a.SetArmour(id, 1),
-			a.Heal(id, 1), a.SetInvulnerable(id, true), a.Revive(id), a.Kill(a.now, id), a.Cure(id),
+			a.Heal(id, 1), a.SetInvulnerable(id, true), a.Respawned(id), a.Kill(a.now, id), a.Cure(id),
 			a.Shoot(a.now, combat.Shot{Attacker: id}), a.Report(a.now, combat.Report{Victim: id}),
-			a.ReportDeath(a.now, combat.DeathReport{Victim: id}), errOf(a.Deal(combat.Damage{Victim: id})),
-			a.Afflict(a.now, combat.Damage{Victim: id}, 0), a.SetVehicleKiller(a.now, id, ann, combat.Rifle),
+			a.ReportDeath(a.now, combat.DeathReport{Victim: id}), errOf(a.WeighDamage(combat.Damage{Victim: id, Amount: 5})),
+			a.Afflict(a.now, combat.Damage{Victim: id, Amount: 5}, 0), a.SetVehicleKiller(a.now, id, ann, combat.Rifle),
 		} {
 			a.refused(err, fray.ErrUnknown)
 		}

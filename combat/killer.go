@@ -76,7 +76,7 @@ func (s *System) SetVehicleKiller(now time.Time, victim, author fray.ID, weapon 
 }
 
 // LastDamage returns the last damage of a character's present life. It stands
-// through his death, until Revive or Forget.
+// through his death, until Respawned or Forget.
 func (s *System) LastDamage(id fray.ID) (Hit, bool) {
 	if f := s.fighters.Get(id); f != nil && !f.last.Victim.IsZero() {
 		return f.last, true

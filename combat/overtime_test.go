@@ -101,13 +101,13 @@ func TestAtMost16AilmentsAtOnce(t *testing.T) {
 	for range 16 {
 		a.bleed(1, time.Second)
 	}
-	a.refused(a.Afflict(a.now, combat.Damage{Victim: bob}, 0), fray.ErrFull)
+	a.refused(a.Afflict(a.now, combat.Damage{Victim: bob, Amount: 5}, 0), fray.ErrFull)
 	same(t, len(a.suffer(1)), 16)
 	a.bleed(1, 0)
 }
 
 func TestDamageOverTimeNeedsNoAuthor(t *testing.T) {
 	a := usual(t)
-	a.ok(a.Afflict(a.now, combat.Damage{Victim: bob, Weapon: combat.Fire}, 0))
+	a.ok(a.Afflict(a.now, combat.Damage{Victim: bob, Weapon: combat.Fire, Amount: 5}, 0))
 	same(t, a.suffer(1), []combat.Hit{{Victim: bob, Weapon: combat.Fire, Type: fray.HitOverTime, Health: 5, At: a.now}})
 }

@@ -225,10 +225,10 @@ func errNoCause(w *Weapon) error {
 	return refuse.Because(ErrNoCause, "No use of %s accounts for that hit.", w.Name)
 }
 
-// Request takes a report that names no attacker as a wish to be hurt, for a
+// WeighReport takes a report that names no attacker as a wish to be hurt, for a
 // host that resolves damage itself. It runs a report's checks, and returns the
 // blow for [System.Commit].
-func (s *System) Request(r Report) (Blow, error) {
+func (s *System) WeighReport(r Report) (Blow, error) {
 	b, err := s.request(&r)
 	return b, s.counted(err)
 }

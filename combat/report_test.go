@@ -205,7 +205,7 @@ func TestRefusalsAreCountedByReason(t *testing.T) {
 	_, _ = a.claim(combat.Pistol)
 	_ = a.stab(ann, combat.Fists)
 	_ = a.report(bob, combat.Pistol, 1)
-	_, _ = a.Request(combat.Report{Victim: bob})
+	_, _ = a.WeighReport(combat.Report{Victim: bob})
 	_ = a.ReportDeath(a.now, combat.DeathReport{Victim: bob, Life: 7})
 	_ = a.unfounded(ann, combat.Pistol)
 	clear(a.Refusals())

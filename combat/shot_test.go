@@ -48,7 +48,7 @@ func TestAmmunitionStopsAtABillion(t *testing.T) {
 }
 
 func TestInventoryHolds64WeaponsBesideFists(t *testing.T) {
-	weapons := []combat.Weapon{{ID: combat.Fists}}
+	weapons := []combat.Weapon{{ID: combat.Fists, Class: combat.ClassUnarmed}}
 	for id := range fray.Weapon(65) {
 		weapons = append(weapons, combat.Weapon{ID: id + 1, Class: combat.ClassFirearm})
 	}
@@ -141,7 +141,7 @@ func TestRefusedShotIsNoCause(t *testing.T) {
 }
 
 func TestAttackerKeepsHis128LatestShots(t *testing.T) {
-	a := newArena(t, combat.Config{Weapons: []combat.Weapon{{ID: combat.Fists}}})
+	a := newArena(t, combat.Config{Weapons: []combat.Weapon{{ID: combat.Fists, Class: combat.ClassUnarmed}}})
 	for range 130 {
 		a.ok(a.shoot(ann, combat.Fists))
 	}

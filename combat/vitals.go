@@ -79,10 +79,10 @@ func (s *System) SetInvulnerable(id fray.ID, on bool) error {
 	return err
 }
 
-// Revive starts a new life for someone dead or alive: full health, no armour,
+// Respawned starts a new life for someone dead or alive: full health, no armour,
 // no weapons, and nothing remembered of who hurt him. Call it when a respawn
 // is granted, and have [Fighters] give him as Absent until his Life has risen.
-func (s *System) Revive(id fray.ID) error {
+func (s *System) Respawned(id fray.ID) error {
 	p, err := s.known(id)
 	if err != nil {
 		return err

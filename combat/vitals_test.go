@@ -75,7 +75,7 @@ func TestReviveStartsAfresh(t *testing.T) {
 	a.ok(a.SetArmour(bob, 50))
 	a.ok(a.Report(a.now, combat.Report{Victim: bob, Seq: 9, Weapon: combat.Fall, Health: 1}))
 	a.hurt(ann, 5)
-	a.ok(a.Revive(bob))
+	a.ok(a.Respawned(bob))
 	same(t, a.states()[1], state{Status: combat.Status{Health: 60}})
 	a.ok(a.Report(a.now, combat.Report{Victim: bob, Seq: 1, Weapon: combat.Fall, Health: 1}))
 }

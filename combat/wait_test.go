@@ -107,13 +107,13 @@ func TestBacklogRefusesNewWorkAndLosesNone(t *testing.T) {
 	a.ok(a.report(cat, combat.Pistol, 10))
 	a.ok(a.reportDeath())
 	parry := combat.Damage{Victim: dan, Blocked: true}
-	blow, err := a.Deal(parry)
+	blow, err := a.WeighDamage(parry)
 	for n := 0; n < 65_536 && err == nil; n++ {
 		err = a.Commit(a.now, blow)
 	}
 	a.ok(err)
 	for _, err := range []error{
-		a.Commit(a.now, blow), errOf(a.Deal(parry)), errOf(a.claim(combat.Fists)), a.shoot(ann, combat.Fists),
+		a.Commit(a.now, blow), errOf(a.WeighDamage(parry)), errOf(a.claim(combat.Fists)), a.shoot(ann, combat.Fists),
 		a.report(nobody, combat.Fall, 1), a.Kill(a.now, dan), a.ReportDeath(a.now, combat.DeathReport{Victim: dan}),
 	} {
 		a.refused(err, fray.ErrBacklog)

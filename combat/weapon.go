@@ -18,7 +18,7 @@ type Class uint8
 // The classes. Everyone holds the unarmed weapons, and nobody those of the
 // environment. Firearms, projectiles, explosives and fire use ammunition.
 const (
-	ClassUnarmed Class = iota
+	ClassUnarmed Class = iota + 1
 	ClassMelee
 	ClassFirearm
 	ClassProjectile
@@ -30,7 +30,7 @@ const (
 
 // String names the class.
 func (c Class) String() string {
-	return enum.Name(c, "unarmed", "melee", "firearm", "projectile", "spell", "explosive", "fire", "environment")
+	return enum.Name(c, "none", "unarmed", "melee", "firearm", "projectile", "spell", "explosive", "fire", "environment")
 }
 
 func (c Class) usesAmmo() bool {
@@ -137,8 +137,8 @@ func (w *Weapon) check() error {
 	switch {
 	case w.ID == fray.NoWeapon:
 		return errors.New("ID 255 means no weapon")
-	case w.Class > ClassEnvironment:
-		return errors.New("its Class is unknown")
+	case w.Class < ClassUnarmed || w.Class > ClassEnvironment:
+		return errors.New("its Class is missing or unknown")
 	case w.Type > fray.HitOther:
 		return errors.New("its Type is unknown")
 	case w.Interval < 0 || w.Lifetime < 0:

@@ -95,7 +95,7 @@ var carryCauses = []carryCause{
 	{
 		name: "damage over time", befalls: carryLiving,
 		do: func(c *carryCell, who carryActor) error {
-			return c.w.Combat.Deal(combat.Damage{Victim: who.id, Weapon: combat.Fire})
+			return c.w.Combat.Deal(combat.Damage{Victim: who.id, Weapon: combat.Fire, Amount: 5})
 		},
 		carrier: &carryOutcome{events: "hit"},
 		body:    &carryOutcome{events: "hit"},

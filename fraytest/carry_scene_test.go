@@ -153,10 +153,11 @@ func carryCheckView(w *world.World, c *fraytest.Client, radius float32) error {
 	if self.Spawned && (!carrySamePlace(self.Place, me.Place) || self.Life != me.Life || self.Health != me.Health || self.Armour != me.Armour) {
 		return fmt.Errorf("he is %+v, want %+v", self, me)
 	}
-	for _, of := range []fray.ID{{}, me.ID} {
-		if got, want := c.State(of), maps.Collect(w.State.All(of)); !maps.Equal(got, want) {
-			return fmt.Errorf("the state of %v is %v, want %v", of, got, want)
-		}
+	if got, want := c.GlobalState(), maps.Collect(w.State.AllGlobal()); !maps.Equal(got, want) {
+		return fmt.Errorf("the world's state is %v, want %v", got, want)
+	}
+	if got, want := c.State(me.ID), maps.Collect(w.State.All(me.ID)); !maps.Equal(got, want) {
+		return fmt.Errorf("his state is %v, want %v", got, want)
 	}
 	for seen := range c.View() {
 		other, ok := w.Character(seen.ID)
@@ -183,7 +184,7 @@ func carryCheckView(w *world.World, c *fraytest.Client, radius float32) error {
 func carryStatusOf(c world.Character) wire.Status {
 	status := wire.Status{
 		ID: c.ID, Team: c.Team, Dead: c.Phase == spawn.Dead, KnockedOut: c.KnockedOut,
-		Frozen: c.Frozen, Invulnerable: c.Invulnerable, Phase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed,
+		Frozen: c.Frozen, Invulnerable: c.Invulnerable, CarryPhase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed,
 	}
 	switch {
 	case c.Carrying:

@@ -106,10 +106,10 @@ func TestWhoComesIntoViewMidCarrySeesTheKnockOutAndTheCarry(t *testing.T) {
 				s.Advance(time.Second / 2)
 				carrier, _ := late.client.Character(ann.id)
 				body, _ := late.client.Character(bob.id)
-				if want := (wire.Status{ID: ann.id, Carrying: bob.id, Phase: phase, Speed: 2.4}); carrier.Status != want {
+				if want := (wire.Status{ID: ann.id, Carrying: bob.id, CarryPhase: phase, Speed: 2.4}); carrier.Status != want {
 					t.Errorf("the carrier is seen as %+v, want %+v", carrier.Status, want)
 				}
-				if want := (wire.Status{ID: bob.id, KnockedOut: true, CarriedBy: ann.id, Phase: phase, Speed: 2.4}); body.Status != want {
+				if want := (wire.Status{ID: bob.id, KnockedOut: true, CarriedBy: ann.id, CarryPhase: phase, Speed: 2.4}); body.Status != want {
 					t.Errorf("the body is seen as %+v, want %+v", body.Status, want)
 				}
 			})
@@ -277,14 +277,18 @@ func TestClientsLearnTheGrabRulesFromTheStateKeys(t *testing.T) {
 		t.Helper()
 		s.settle()
 		for _, a := range []carryActor{ann, bob, cat} {
-			if got := a.client.State(of)["carry"]; got != want {
+			state := a.client.State(of)
+			if of.IsZero() {
+				state = a.client.GlobalState()
+			}
+			if got := state["carry"]; got != want {
 				t.Errorf("%s has %q for %v, want %q", s.w.Name(a.id), got, of, want)
 			}
 		}
 	}
-	for _, of := range []fray.ID{{}, bob.id} {
-		if err := s.w.State.Set(of, "carry", "mine"); !errors.Is(err, world.ErrReserved) {
-			t.Errorf("setting the key of %v by hand: got %v, want it refused", of, err)
+	for _, err := range []error{s.w.State.SetGlobal("carry", "mine"), s.w.State.Set(bob.id, "carry", "mine")} {
+		if !errors.Is(err, world.ErrReserved) {
+			t.Errorf("setting the key by hand: got %v, want it refused", err)
 		}
 	}
 	expect(fray.ID{}, `{"range":2,"speed":1.5,"corpses":true,"players":true,"npcs":false}`)

@@ -2,6 +2,7 @@ package fraytest
 
 import (
 	"slices"
+	"time"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/client"
@@ -17,6 +18,9 @@ type Client struct {
 	// OnEvent, if set, is called with each of the client's events. The harness
 	// drains them, so Events has none.
 	OnEvent func(wire.Message)
+	// OnStep, if set, is called each tick after the client's step and events.
+	// It is the place for a bot to act.
+	OnStep func(now time.Time)
 
 	stopped  bool
 	endedFor int // ticks
@@ -137,5 +141,8 @@ func (h *Harness) stepClient(c *Client) {
 		if c.OnEvent != nil {
 			c.OnEvent(m)
 		}
+	}
+	if c.OnStep != nil && c.Err() == nil {
+		c.OnStep(h.now)
 	}
 }

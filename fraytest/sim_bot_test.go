@@ -185,7 +185,7 @@ var simActions = []simWeighted[func(*simBot)]{
 	{"put down", 12, func(b *simBot) {
 		switch me := b.Self(); {
 		case me.Carrying.IsZero() && b.s.chance(0.95):
-		case me.Phase == wire.PhaseGrab && b.s.chance(0.5):
+		case me.CarryPhase == wire.PhaseGrab && b.s.chance(0.5):
 			_ = b.FailGrab()
 		default:
 			_ = b.PutDown(simPick(b.s, nil, &fray.Place{Pos: b.s.near(me.Place.Pos, 4)}))

@@ -88,11 +88,15 @@ func (s *sim) startHost() {
 	s.mode, err = luaapi.Load(w, luaapi.Config{
 		FS: fstest.MapFS{"mode.lua": {Data: []byte(simMode)}}, File: "mode.lua", Logger: slog.New(slog.DiscardHandler),
 		Functions: map[string]luaapi.Function{
-			"Stormy": func(c *luaapi.Call) int { return c.Return(s.stormy) },
+			"Stormy": func(c *luaapi.Call) luaapi.Result { return c.Return(s.stormy) },
 			// math.random starts afresh with each load, so one reload would lead to the next.
-			"Roll":   func(c *luaapi.Call) int { return c.Return(1 + s.IntN(int(c.Number(1)))) },
-			"Meddle": func(c *luaapi.Call) int { s.counts["order from Lua"]++; s.meddle(c.Character(1)); return 0 },
-			"Doom":   func(c *luaapi.Call) int { s.model.doom(c.Character(1), c.Bool(2)); return 0 },
+			"Roll": func(c *luaapi.Call) luaapi.Result { return c.Return(1 + s.IntN(int(c.Number(1)))) },
+			"Meddle": func(c *luaapi.Call) luaapi.Result {
+				s.counts["order from Lua"]++
+				s.meddle(c.Character(1))
+				return c.Return()
+			},
+			"Doom": func(c *luaapi.Call) luaapi.Result { s.model.doom(c.Character(1), c.Bool(2)); return c.Return() },
 		},
 	})
 	if err != nil {
@@ -264,7 +268,7 @@ var simOrders = []simWeighted[simOrder]{
 	{"shield", 2, func(s *sim, id fray.ID) error { return s.w.Combat.SetInvulnerable(id, s.chance(0.2)) }},
 	{"freeze", 3, func(s *sim, id fray.ID) error { return s.w.SetFrozen(id, s.chance(0.2)) }},
 	{"hurt", 8, func(s *sim, id fray.ID) error {
-		return s.w.Combat.Deal(combat.Damage{Victim: id, Attacker: s.anyone(), Weapon: simPick(s, combat.Sword, combat.Explosion)})
+		return s.w.Combat.Deal(combat.Damage{Victim: id, Attacker: s.anyone(), Weapon: simPick(s, combat.Sword, combat.Explosion), Amount: simPick[float32](s, 35, 80)})
 	}},
 	{"remove an attacker and finish him", 2, func(s *sim, id fray.ID) error {
 		// He dies while the other is leaving, and still has his slot.

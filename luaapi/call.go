@@ -13,10 +13,12 @@ import (
 	"github.com/fray/fray/world"
 )
 
-// Function is a Go function that scripts can call. It returns the number of its
-// results, which [Call.Done] and [Call.Return] give. A panic in it becomes a
-// Lua error.
-type Function func(*Call) int
+// Function is a Go function that scripts can call. A panic in it becomes a Lua error.
+type Function func(*Call) Result
+
+// Result is a function's answer, from [Call.Done] or [Call.Return]. The zero
+// value answers with nothing.
+type Result struct{ values int }
 
 // Call is one call of a [Function], and is valid until that returns.
 //
@@ -92,7 +94,7 @@ func (c *Call) Has(n int) bool { return !c.State.IsNoneOrNil(n) }
 
 // Done answers as an order does: true for a nil error, or else false and the
 // error's text.
-func (c *Call) Done(err error) int {
+func (c *Call) Done(err error) Result {
 	switch {
 	case err == nil:
 		return c.Return(true)
@@ -102,16 +104,16 @@ func (c *Call) Done(err error) int {
 	return c.Return(false, err.Error())
 }
 
-// Return answers with values: nil, and any type of boolean, number or string.
+// Return answers with values: nil, bytes, and any type of boolean, number or string.
 // A [fray.ID] becomes an id and a [fray.Team] a team as the style [Globals] has
 // them, with -1 for none. Any other type raises a Lua error.
-func (c *Call) Return(values ...any) int {
+func (c *Call) Return(values ...any) Result {
 	c.script.push(c.State, Globals, values)
-	return len(values)
+	return Result{len(values)}
 }
 
 // order gives an order, unless an argument was out of range, and answers for it.
-func (c *Call) order(give func() error) int {
+func (c *Call) order(give func() error) Result {
 	if c.refusal != nil {
 		return c.Done(c.refusal)
 	}
@@ -120,8 +122,8 @@ func (c *Call) order(give func() error) int {
 
 // reader makes a function that answers about the character in argument 1, or
 // gives nil if he is not there.
-func reader(who func(*Call, int) fray.ID, answer func(*Call, world.Character) int) Function {
-	return func(c *Call) int {
+func reader(who func(*Call, int) fray.ID, answer func(*Call, world.Character) Result) Function {
+	return func(c *Call) Result {
 		if character, ok := c.script.w.Character(who(c, 1)); ok {
 			return answer(c, character)
 		}

@@ -58,12 +58,12 @@ func (s *script) openObjects(l *lua.State) {
 
 	l.NewTable()
 	s.setFunctions(l, library{
-		"on":              func(c *Call) int { return c.on(Objects, objectEvents) },
+		"on":              func(c *Call) Result { return c.on(Objects, objectEvents) },
 		"set_spawn_point": s.setSpawnPoint,
-		"spawn_point": func(c *Call) int {
+		"spawn_point": func(c *Call) Result {
 			p := s.w.Spawns.Preview(fray.ID{})
 			s.pushTable(c.State, map[string]any{"x": p.Pos.X, "y": p.Pos.Y, "z": p.Pos.Z, "heading": p.Heading, "interior": p.Interior})
-			return 1
+			return Result{1}
 		},
 	})
 	l.SetGlobal("dlmp")
@@ -81,38 +81,38 @@ func (c *Call) object(n int) fray.ID {
 func (s *script) methods() library {
 	w, self := s.w, (*Call).object
 	return library{
-		"id":       reader(self, func(c *Call, who world.Character) int { return c.Return(who.ID) }),
+		"id":       reader(self, func(c *Call, who world.Character) Result { return c.Return(who.ID) }),
 		"name":     reader(self, answerName),
 		"position": reader(self, answerPosition),
 		"health":   reader(self, answerHealth),
-		"team": reader(self, func(c *Call, who world.Character) int {
+		"team": reader(self, func(c *Call, who world.Character) Result {
 			pushTeam(c.State, Objects, who.Team)
-			return 1
+			return Result{1}
 		}),
-		"set_team": func(c *Call) int {
+		"set_team": func(c *Call) Result {
 			id, team := c.object(1), fray.NoTeam
 			if !c.State.IsNil(2) {
 				team = c.team(2)
 			}
 			return c.order(func() error { return w.SetTeam(id, team) })
 		},
-		"teleport": func(c *Call) int {
+		"teleport": func(c *Call) Result {
 			id, to := c.object(1), c.point(2)
 			who, _ := w.Character(id)
 			return c.order(func() error { return w.Teleport(id, to.In(who.Place.World)) })
 		},
-		"give_weapon": func(c *Call) int {
+		"give_weapon": func(c *Call) Result {
 			id, weapon, ammo := c.object(1), c.weapon(2), c.whole("ammunition", c.optional(3).value, 0, math.MaxInt32)
 			return c.order(func() error { return w.Combat.Give(id, weapon, int(ammo)) })
 		},
-		"send_message":      func(c *Call) int { return c.send(c.object(1), world.Line{Text: c.Text(2)}) },
-		"kick":              func(c *Call) int { return c.Done(w.Kick(c.object(1), c.optionalText(2))) },
+		"send_message":      func(c *Call) Result { return c.send(c.object(1), world.Line{Text: c.Text(2)}) },
+		"kick":              func(c *Call) Result { return c.Done(w.Kick(c.object(1), c.optionalText(2))) },
 		"spawn":             s.spawnObject,
 		"set_respawn_point": s.setRespawnPoint,
 	}
 }
 
-func (s *script) describeObject(c *Call) int {
+func (s *script) describeObject(c *Call) Result {
 	who, ok := s.w.Character(c.object(1))
 	if !ok {
 		return c.Return("character (gone)")
@@ -120,7 +120,7 @@ func (s *script) describeObject(c *Call) int {
 	return c.Return(fmt.Sprintf("%v %d (%s)", who.Kind, who.ID.Slot, who.Name))
 }
 
-func (s *script) spawnObject(c *Call) int {
+func (s *script) spawnObject(c *Call) Result {
 	id := c.object(1)
 	if !c.Has(2) {
 		return c.Done(s.arm(id, spawn.Order{}))
@@ -154,7 +154,7 @@ func (s *script) spawnObject(c *Call) int {
 	})
 }
 
-func (s *script) setRespawnPoint(c *Call) int {
+func (s *script) setRespawnPoint(c *Call) Result {
 	id := c.object(1)
 	var at *spawn.Point
 	if c.Has(2) {
@@ -170,7 +170,7 @@ func (s *script) setRespawnPoint(c *Call) int {
 	})
 }
 
-func (s *script) setSpawnPoint(c *Call) int {
+func (s *script) setSpawnPoint(c *Call) Result {
 	var at *spawn.Point
 	if c.Has(1) {
 		at = c.pointTable(1)

@@ -107,7 +107,7 @@ func (s *script) checkHandlerRoom() error {
 type eventTable map[string]func(*script, handler)
 
 // on is dlmp.on and gmp.on.
-func (c *Call) on(style Style, events eventTable) int {
+func (c *Call) on(style Style, events eventTable) Result {
 	s, name, h := c.script, c.Text(1), handler{vm.CheckFunc(c.State, 2), style}
 	attach := events[name]
 	if attach == nil && !slices.Contains(s.m.cfg.Events, name) {

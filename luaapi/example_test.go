@@ -60,7 +60,7 @@ func ExampleFunction() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	mount := func(c *luaapi.Call) int {
+	mount := func(c *luaapi.Call) luaapi.Result {
 		rider := c.Character(1)
 		err := w.Carries.Begin(rider, carry.Riding, 0)
 		if err == nil {

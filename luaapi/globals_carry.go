@@ -13,7 +13,7 @@ func kindName(kind fray.Kind) string {
 }
 
 func (s *script) knockOutFunctions() library {
-	set := func(c *Call, id fray.ID) int {
+	set := func(c *Call, id fray.ID) Result {
 		on, seconds := c.Bool(2), c.optional(3)
 		if !on {
 			return c.Done(s.w.Carries.Wake(id))
@@ -21,10 +21,10 @@ func (s *script) knockOutFunctions() library {
 		lasts := c.duration(seconds.value, time.Second)
 		return c.order(func() error { return s.w.Carries.KnockOut(id, lasts) })
 	}
-	answer := func(c *Call, who world.Character) int { return c.Return(who.KnockedOut) }
+	answer := func(c *Call, who world.Character) Result { return c.Return(who.KnockedOut) }
 	return library{
-		"SetPlayerKnockedOut": func(c *Call) int { return set(c, c.Player(1)) },
-		"SetActorKnockedOut":  func(c *Call) int { return set(c, c.actor(1)) },
+		"SetPlayerKnockedOut": func(c *Call) Result { return set(c, c.Player(1)) },
+		"SetActorKnockedOut":  func(c *Call) Result { return set(c, c.actor(1)) },
 		"IsPlayerKnockedOut":  reader((*Call).Player, answer),
 		"IsActorKnockedOut":   reader((*Call).actor, answer),
 	}
@@ -32,25 +32,25 @@ func (s *script) knockOutFunctions() library {
 
 func (s *script) carryFunctions() library {
 	pid := (*Call).Player
-	start := func(c *Call, carrier, body fray.ID, speed number) int {
+	start := func(c *Call, carrier, body fray.ID, speed number) Result {
 		return c.Done(s.w.Carries.Start(carry.Order{Carrier: carrier, Body: body, Speed: speed.or(0)}))
 	}
 	return library{
-		"CarryPlayer":      func(c *Call) int { return start(c, c.Player(1), c.Player(2), c.optional(3)) },
-		"CarryEntity":      func(c *Call) int { return start(c, c.Player(1), c.entity(2), c.optional(3)) },
-		"ActorCarryPlayer": func(c *Call) int { return start(c, c.actor(1), c.Player(2), number{}) },
-		"ActorCarryEntity": func(c *Call) int { return start(c, c.actor(1), c.entity(2), number{}) },
-		"StopCarry": func(c *Call) int {
+		"CarryPlayer":      func(c *Call) Result { return start(c, c.Player(1), c.Player(2), c.optional(3)) },
+		"CarryEntity":      func(c *Call) Result { return start(c, c.Player(1), c.entity(2), c.optional(3)) },
+		"ActorCarryPlayer": func(c *Call) Result { return start(c, c.actor(1), c.Player(2), number{}) },
+		"ActorCarryEntity": func(c *Call) Result { return start(c, c.actor(1), c.entity(2), number{}) },
+		"StopCarry": func(c *Call) Result {
 			stop := c.stop(c.Player(1))
 			stop.Immediate = c.optionalBool(6)
 			return c.order(func() error { return s.w.Carries.Stop(stop) })
 		},
-		"ActorPutDown": func(c *Call) int {
+		"ActorPutDown": func(c *Call) Result {
 			stop := c.stop(c.actor(1))
 			return c.order(func() error { return s.w.Carries.Stop(stop) })
 		},
-		"IsPlayerCarrying":   reader(pid, func(c *Call, who world.Character) int { return c.Return(who.Carrying) }),
-		"IsPlayerCarried":    reader(pid, func(c *Call, who world.Character) int { return c.Return(who.Carried) }),
+		"IsPlayerCarrying":   reader(pid, func(c *Call, who world.Character) Result { return c.Return(who.Carrying) }),
+		"IsPlayerCarried":    reader(pid, func(c *Call, who world.Character) Result { return c.Return(who.Carried) }),
 		"GetPlayerCarrying":  reader(pid, answerLoad),
 		"GetPlayerCarriedBy": reader(pid, answerCarrier),
 		"GetEntityCarrier":   reader((*Call).entity, answerCarrier),
@@ -69,21 +69,21 @@ func (c *Call) stop(who fray.ID) carry.Stop {
 	return stop
 }
 
-func answerLoad(c *Call, who world.Character) int {
+func answerLoad(c *Call, who world.Character) Result {
 	if !who.Carrying {
 		return c.Return(nil)
 	}
 	return c.Return(kindName(who.Carry.BodyKind), who.Carry.Body)
 }
 
-func answerCarrier(c *Call, who world.Character) int {
+func answerCarrier(c *Call, who world.Character) Result {
 	if !who.Carried {
 		return c.Return(nil)
 	}
 	return c.Return(kindName(who.Carry.CarrierKind), who.Carry.Carrier)
 }
 
-func (s *script) setCarrying(c *Call) int {
+func (s *script) setCarrying(c *Call) Result {
 	rules := carry.GrabRules{Enabled: c.Bool(1)}
 	if c.Has(2) {
 		rules.Range, rules.Speed = c.numberField(2, "range").or(0), c.numberField(2, "speed").or(0)
@@ -94,16 +94,16 @@ func (s *script) setCarrying(c *Call) int {
 	return c.Done(err)
 }
 
-func (s *script) getCarrying(c *Call) int {
+func (s *script) getCarrying(c *Call) Result {
 	r := s.w.Carries.GrabRules()
 	c.State.PushBoolean(r.Enabled)
 	s.pushTable(c.State, map[string]any{
 		"range": r.Range, "speed": r.Speed, "corpses": !r.NoCorpses, "players": !r.NoPlayers, "actors": !r.NoNPCs,
 	})
-	return 2
+	return Result{2}
 }
 
-func (s *script) setCarryable(c *Call) int {
+func (s *script) setCarryable(c *Call) Result {
 	id, on := c.Character(1), c.Bool(2)
 	before, _ := s.w.Character(id)
 	err := s.w.Carries.SetGrabbable(id, on)

@@ -25,13 +25,13 @@ func (s *script) modeFunctions() library {
 	return library{
 		"SetTimer":      s.setTimer,
 		"KillTimer":     s.killTimer,
-		"GetServerTime": func(c *Call) int { return c.Return(s.w.Uptime().Milliseconds()) },
-		"GetMaxPlayers": func(c *Call) int { return c.Return(s.w.MaxSlots()) },
-		"ReloadGameMode": func(c *Call) int {
+		"GetServerTime": func(c *Call) Result { return c.Return(s.w.Uptime().Milliseconds()) },
+		"GetMaxPlayers": func(c *Call) Result { return c.Return(s.w.MaxSlots()) },
+		"ReloadGameMode": func(c *Call) Result {
 			s.m.reloadSoon()
 			return c.Done(nil)
 		},
-		"SetGameModeText": func(c *Call) int {
+		"SetGameModeText": func(c *Call) Result {
 			line := text.Clean(c.Text(1))
 			if n := utf8.RuneCountInString(line); n > maxModeText {
 				return c.Done(refuse.Because(world.ErrBadText, "The text has %d characters (%d at most).", n, maxModeText))
@@ -39,7 +39,7 @@ func (s *script) modeFunctions() library {
 			s.text = line
 			return c.Done(nil)
 		},
-		"Log": func(c *Call) int {
+		"Log": func(c *Call) Result {
 			words := make([]string, c.State.Top())
 			for i := range words {
 				words[i] = s.rt.ToString(c.State, i+1)
@@ -50,7 +50,7 @@ func (s *script) modeFunctions() library {
 	}
 }
 
-func (s *script) setTimer(c *Call) int {
+func (s *script) setTimer(c *Call) Result {
 	h, wait, repeats := handler{vm.CheckFunc(c.State, 1), Globals}, c.duration(c.Number(2), time.Millisecond), c.optionalBool(3)
 	if len(s.timers) == maxTimers {
 		c.refuse("A mode cannot have more than %d timers.", maxTimers)
@@ -71,7 +71,7 @@ func (s *script) setTimer(c *Call) int {
 	return c.Return(id)
 }
 
-func (s *script) killTimer(c *Call) int {
+func (s *script) killTimer(c *Call) Result {
 	id := c.Number(1)
 	if !isWhole(id, 1, math.MaxInt) || s.timers[int(id)] == nil {
 		return c.Done(refuse.Because(fray.ErrBadValue, "There is no such timer."))
@@ -83,8 +83,8 @@ func (s *script) killTimer(c *Call) int {
 
 func (s *script) chatFunctions() library {
 	return library{
-		"SendClientMessage": func(c *Call) int { return c.send(c.Player(1), world.Line{Color: c.color(2), Text: c.Text(3)}) },
-		"SendClientMessageToAll": func(c *Call) int {
+		"SendClientMessage": func(c *Call) Result { return c.send(c.Player(1), world.Line{Color: c.color(2), Text: c.Text(3)}) },
+		"SendClientMessageToAll": func(c *Call) Result {
 			line := world.Line{Color: c.color(1), Text: c.Text(2)}
 			return c.order(func() error { return s.w.Chat.Broadcast(line) })
 		},
@@ -92,17 +92,17 @@ func (s *script) chatFunctions() library {
 }
 
 func (s *script) stateFunctions() library {
-	get := func(c *Call, of fray.ID, key string) int {
-		if value := s.w.State.Get(of, key); value != "" {
+	get := func(c *Call, of fray.ID, key string) Result {
+		if value := s.getState(of, key); value != "" {
 			return c.Return(value)
 		}
 		return c.Return(nil)
 	}
 	return library{
-		"GetGlobalState": func(c *Call) int { return get(c, fray.ID{}, c.Text(1)) },
-		"GetEntityState": func(c *Call) int { return get(c, c.Character(1), c.Text(2)) },
-		"SetGlobalState": func(c *Call) int { return c.Done(s.setState(fray.ID{}, c.Text(1), c.stateValue(2))) },
-		"SetEntityState": func(c *Call) int { return c.Done(s.setState(c.Character(1), c.Text(2), c.stateValue(3))) },
+		"GetGlobalState": func(c *Call) Result { return get(c, fray.ID{}, c.Text(1)) },
+		"GetEntityState": func(c *Call) Result { return get(c, c.Character(1), c.Text(2)) },
+		"SetGlobalState": func(c *Call) Result { return c.Done(s.setState(fray.ID{}, c.Text(1), c.stateValue(2))) },
+		"SetEntityState": func(c *Call) Result { return c.Done(s.setState(c.Character(1), c.Text(2), c.stateValue(3))) },
 	}
 }
 

@@ -15,45 +15,45 @@ func (s *script) playerFunctions() library {
 	return library{
 		"GetPlayers":  s.getPlayers,
 		"GetPlayerId": s.getPlayerID,
-		"IsPlayerConnected": func(c *Call) int {
+		"IsPlayerConnected": func(c *Call) Result {
 			who, ok := w.Character(c.Player(1))
 			return c.Return(ok && !who.Leaving)
 		},
-		"IsPlayerInWorld": func(c *Call) int {
+		"IsPlayerInWorld": func(c *Call) Result {
 			who, _ := w.Character(c.Player(1))
 			return c.Return(who.InWorld())
 		},
 		"GetPlayerName":         reader(pid, answerName),
 		"GetPlayerPos":          reader(pid, answerPosition),
-		"GetPlayerYaw":          reader(pid, func(c *Call, who world.Character) int { return c.Return(who.Place.Heading) }),
-		"GetPlayerTeam":         reader(pid, func(c *Call, who world.Character) int { return c.Return(who.Team) }),
-		"GetPlayerVirtualWorld": reader(pid, func(c *Call, who world.Character) int { return c.Return(who.Place.World) }),
-		"SetPlayerPos": func(c *Call) int {
+		"GetPlayerYaw":          reader(pid, func(c *Call, who world.Character) Result { return c.Return(who.Place.Heading) }),
+		"GetPlayerTeam":         reader(pid, func(c *Call, who world.Character) Result { return c.Return(who.Team) }),
+		"GetPlayerVirtualWorld": reader(pid, func(c *Call, who world.Character) Result { return c.Return(who.Place.World) }),
+		"SetPlayerPos": func(c *Call) Result {
 			id := c.Player(1)
 			who, _ := w.Character(id)
 			to := who.Place
 			to.Pos, to.Heading = c.position(2), c.optional(5).or(to.Heading)
 			return c.Done(w.Teleport(id, to))
 		},
-		"SetPlayerTeam": func(c *Call) int {
+		"SetPlayerTeam": func(c *Call) Result {
 			id, team := c.Player(1), c.team(2)
 			return c.order(func() error { return w.SetTeam(id, team) })
 		},
-		"SetPlayerVirtualWorld": func(c *Call) int {
+		"SetPlayerVirtualWorld": func(c *Call) Result {
 			id, to := c.Player(1), c.whole("virtual world", c.Number(2), 0, math.MaxUint32)
 			return c.order(func() error { return w.SetVirtualWorld(id, uint32(to)) })
 		},
-		"GetDefaultSpawn": func(c *Call) int {
+		"GetDefaultSpawn": func(c *Call) Result {
 			p := w.Spawns.Preview(fray.ID{})
 			return c.Return(p.Pos.X, p.Pos.Y, p.Pos.Z, p.Heading)
 		},
-		"SetSpawnInfo": func(c *Call) int {
+		"SetSpawnInfo": func(c *Call) Result {
 			id, home := c.Player(1), spawn.Point{Pos: c.position(2), Heading: c.optional(5).or(0)}
 			return c.Done(mark(s.homes, id, w.Spawns.SetHome(id, &home)))
 		},
-		"SpawnPlayer":   func(c *Call) int { return c.Done(s.spawnOrRespawn(c.Player(1), nil)) },
+		"SpawnPlayer":   func(c *Call) Result { return c.Done(s.spawnOrRespawn(c.Player(1), nil)) },
 		"IsPlayerAdmin": s.isPlayerAdmin,
-		"SetPlayerAdmin": func(c *Call) int {
+		"SetPlayerAdmin": func(c *Call) Result {
 			id, admin := c.Player(1), c.Bool(2)
 			err := s.m.checkPlayer(id)
 			if err == nil {
@@ -61,11 +61,11 @@ func (s *script) playerFunctions() library {
 			}
 			return c.Done(err)
 		},
-		"Kick": func(c *Call) int { return c.Done(w.Kick(c.Player(1), c.optionalText(2))) },
+		"Kick": func(c *Call) Result { return c.Done(w.Kick(c.Player(1), c.optionalText(2))) },
 	}
 }
 
-func (s *script) getPlayers(c *Call) int {
+func (s *script) getPlayers(c *Call) Result {
 	c.State.NewTable()
 	count := 0
 	for who := range s.w.Players() {
@@ -73,11 +73,11 @@ func (s *script) getPlayers(c *Call) int {
 		c.State.PushInteger(int(who.ID.Slot))
 		c.State.RawSetInt(-2, count)
 	}
-	return 1
+	return Result{1}
 }
 
 // getPlayerID finds the player whom a typed word means: by id, or else by name.
-func (s *script) getPlayerID(c *Call) int {
+func (s *script) getPlayerID(c *Call) Result {
 	word := strings.TrimSpace(c.Text(1))
 	id := s.w.Named(word)
 	if slot, err := strconv.ParseUint(word, 10, 31); err == nil && s.isPlayer(s.w.InSlot(uint32(slot))) {
@@ -91,37 +91,37 @@ func (s *script) getPlayerID(c *Call) int {
 
 // isPlayerAdmin counts the console only within its command: elsewhere -1 is
 // nobody, such as the attacker of a fall.
-func (s *script) isPlayerAdmin(c *Call) int {
+func (s *script) isPlayerAdmin(c *Call) Result {
 	if c.isConsole(1) && s.consoleDepth > 0 && s.consoleDepth == s.depth {
 		return c.Return(true)
 	}
-	return reader((*Call).Player, func(c *Call, who world.Character) int { return c.Return(s.m.IsAdmin(who.ID)) })(c)
+	return reader((*Call).Player, func(c *Call, who world.Character) Result { return c.Return(s.m.IsAdmin(who.ID)) })(c)
 }
 
 func (s *script) combatFunctions() library {
 	w, pid := s.w, (*Call).Player
 	return library{
 		"GetPlayerHealth": reader(pid, answerHealth),
-		"SetPlayerHealth": func(c *Call) int { return c.Done(w.Combat.SetHealth(c.Player(1), c.float(2))) },
-		"HealPlayer":      func(c *Call) int { return c.Done(w.Combat.Heal(c.Player(1), c.optional(2).or(math.MaxFloat32))) },
-		"IsPlayerDead":    reader(pid, func(c *Call, who world.Character) int { return c.Return(who.Phase == spawn.Dead) }),
+		"SetPlayerHealth": func(c *Call) Result { return c.Done(w.Combat.SetHealth(c.Player(1), c.float(2))) },
+		"HealPlayer":      func(c *Call) Result { return c.Done(w.Combat.Heal(c.Player(1), c.optional(2).or(math.MaxFloat32))) },
+		"IsPlayerDead":    reader(pid, func(c *Call, who world.Character) Result { return c.Return(who.Phase == spawn.Dead) }),
 	}
 }
 
 func (s *script) actorFunctions() library {
 	w := s.w
 	return library{
-		"CreateActor": func(c *Call) int {
+		"CreateActor": func(c *Call) Result {
 			return c.createActor(world.NPC{
 				Look:  fray.Look{Skin: c.skin(c.optional(1))},
 				Place: fray.Place{Pos: c.position(2), Heading: c.optional(5).or(0)},
 				Name:  c.optionalText(6),
 			})
 		},
-		"MoveActor":      func(c *Call) int { return c.Done(w.NPCs.Walk(c.actor(1), c.position(2), c.optional(5).or(0))) },
+		"MoveActor":      func(c *Call) Result { return c.Done(w.NPCs.Walk(c.actor(1), c.position(2), c.optional(5).or(0))) },
 		"GetActorHealth": reader((*Call).actor, answerHealth),
-		"SetActorHealth": func(c *Call) int { return c.Done(w.Combat.SetHealth(c.actor(1), c.float(2))) },
+		"SetActorHealth": func(c *Call) Result { return c.Done(w.Combat.SetHealth(c.actor(1), c.float(2))) },
 		"GetEntityPos":   reader((*Call).entity, answerPosition),
-		"DestroyEntity":  func(c *Call) int { return c.Done(w.NPCs.Destroy(c.entity(1))) },
+		"DestroyEntity":  func(c *Call) Result { return c.Done(w.NPCs.Destroy(c.entity(1))) },
 	}
 }

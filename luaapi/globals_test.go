@@ -221,7 +221,7 @@ func TestTheConsoleIsAnAdminOnlyInItsCommand(t *testing.T) {
 			return true
 		end
 		gmp.registerCommand("who", function(pid) print(pid, IsPlayerAdmin(pid), gmp.sendMessage(pid, "You")) end)`)
-	equal(t, g.w.Chat.Run(nobody, "/slap") && g.w.Chat.Run(nobody, "/who"), true)
+	equal(t, g.w.Chat.Run("/slap") && g.w.Chat.Run("/who"), true)
 	g.expect("attacker -1 nil", "-1 true true", "-1 true true")
 	g.eval("IsPlayerAdmin(-1)", "nil")
 	equal(t, g.logged, lines{"level=INFO msg=Slapped", "level=INFO msg=You"})
@@ -306,7 +306,7 @@ func TestActors(t *testing.T) {
 	g.advance(time.Second)
 	g.expect("OnActorArrive 1001")
 	g.eval("SetActorHealth(1000, 5), GetActorHealth(1000), GetEntityPos(1000)", "true 5 1 12 3")
-	g.hit(ann, guard.ID, combat.Sword, 0)
+	g.hit(ann, guard.ID, combat.Sword, 35)
 	g.expect("OnActorDeath 1000 0")
 	g.eval("SetActorHealth(1001, 0), gmp.respawnPlayer(1001)", "true true", "OnActorDeath 1001 -1")
 	g.eval("DestroyEntity(1000)", "true")
@@ -317,7 +317,7 @@ func TestState(t *testing.T) {
 	g, _, bob := newDuel(t, "CreateActor(nil, 0, 0, 0)")
 	g.eval(`SetGlobalState("round", 3), SetGlobalState("on", false), GetGlobalState("round") == "3", GetGlobalState("none")`, "true true true nil")
 	g.eval(`SetEntityState(1000, "mood", "calm"), SetEntityState(1, "job", "smith"), GetEntityState(1000, "mood")`, "true true calm")
-	equal(t, []string{g.w.State.Get(nobody, "on"), g.w.State.Get(bob, "job")}, []string{"false", "smith"})
+	equal(t, []string{g.w.State.GetGlobal("on"), g.w.State.Get(bob, "job")}, []string{"false", "smith"})
 	g.eval(`GetEntityState(5, "round"), SetEntityState(5, "round", 9)`, "nil "+noSuch)
 	g.eval(`GetGlobalState("round"), SetGlobalState("round", nil), GetGlobalState("round")`, "3 true nil")
 	g.eval(`SetGlobalState("carry", "x")`, `false The state key "carry" is the server's.`)

@@ -106,20 +106,20 @@ func (s *script) openIDs(l *lua.State) {
 func (s *script) idFunctions() library {
 	w := s.w
 	return library{
-		"on":          func(c *Call) int { return c.on(IDs, idEvents) },
-		"getMaxSlots": func(c *Call) int { return c.Return(w.MaxSlots()) },
-		"isNpc":       func(c *Call) int { return c.Return(c.actor(1) != absent) },
-		"getPlayerName": reader((*Call).Character, func(c *Call, who world.Character) int {
+		"on":          func(c *Call) Result { return c.on(IDs, idEvents) },
+		"getMaxSlots": func(c *Call) Result { return c.Return(w.MaxSlots()) },
+		"isNpc":       func(c *Call) Result { return c.Return(c.actor(1) != absent) },
+		"getPlayerName": reader((*Call).Character, func(c *Call, who world.Character) Result {
 			if who.Name == "" {
 				return c.Return(fmt.Sprintf("NPC %d", who.ID.Slot))
 			}
 			return c.Return(who.Name)
 		}),
-		"sendMessage":      func(c *Call) int { return c.send(c.Player(1), world.Line{Text: c.Text(2)}) },
-		"sendMessageToAll": func(c *Call) int { return c.Done(w.Chat.Broadcast(world.Line{Text: c.Text(1)})) },
+		"sendMessage":      func(c *Call) Result { return c.send(c.Player(1), world.Line{Text: c.Text(2)}) },
+		"sendMessageToAll": func(c *Call) Result { return c.Done(w.Chat.Broadcast(world.Line{Text: c.Text(1)})) },
 		"registerCommand":  s.registerCommand,
-		"killPlayer":       func(c *Call) int { return c.Done(w.Combat.Kill(c.Character(1))) },
-		"respawnPlayer": func(c *Call) int {
+		"killPlayer":       func(c *Call) Result { return c.Done(w.Combat.Kill(c.Character(1))) },
+		"respawnPlayer": func(c *Call) Result {
 			id := c.Character(1)
 			var at *spawn.Point
 			if pos := c.optionalPosition(2); pos != nil {
@@ -128,14 +128,14 @@ func (s *script) idFunctions() library {
 			return c.order(func() error { return s.spawnOrRespawn(id, at) })
 		},
 		"hitPlayer": s.hitPlayer,
-		"createNpc": func(c *Call) int {
+		"createNpc": func(c *Call) Result {
 			return c.createActor(world.NPC{Name: c.optionalText(1), Place: fray.Place{Pos: c.position(2)}})
 		},
-		"destroyNpc": func(c *Call) int { return c.Done(w.NPCs.Destroy(c.actor(1))) },
+		"destroyNpc": func(c *Call) Result { return c.Done(w.NPCs.Destroy(c.actor(1))) },
 	}
 }
 
-func (s *script) registerCommand(c *Call) int {
+func (s *script) registerCommand(c *Call) Result {
 	name, h := c.Text(1), handler{vm.CheckFunc(c.State, 2), IDs}
 	if err := s.checkHandlerRoom(); err != nil {
 		return c.Done(err)
@@ -147,7 +147,7 @@ func (s *script) registerCommand(c *Call) int {
 	return c.Done(err)
 }
 
-func (s *script) hitPlayer(c *Call) int {
+func (s *script) hitPlayer(c *Call) Result {
 	d := combat.Damage{Weapon: fray.NoWeapon}
 	if c.Has(1) && !c.isConsole(1) {
 		d.Attacker = c.Character(1)
@@ -157,7 +157,9 @@ func (s *script) hitPlayer(c *Call) int {
 	if c.Has(4) {
 		d.Weapon = c.weapon(4)
 	}
-	if d.Weapon == fray.NoWeapon {
+	if w, ok := s.w.Combat.Weapon(d.Weapon); ok {
+		d.Amount = w.Damage
+	} else {
 		d.Amount = cmp.Or(s.m.cfg.HitDamage[d.Type], defaultHitDamage)
 	}
 	return c.order(func() error { return s.w.Combat.Deal(d) })

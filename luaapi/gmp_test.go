@@ -43,11 +43,11 @@ func TestEveryHitIsRaised(t *testing.T) {
 	wolf := g.w.InSlot(1000)
 	g.ok(g.w.Combat.SetArmour(bob, 10))
 	g.hit(ann, bob, combat.Sword, 15)
-	g.hit(wolf, bob, combat.Fists, 0)
-	g.hit(ann, wolf, combat.Bow, 0)
-	g.hit(nobody, ann, combat.Fall, 0)
-	g.hit(nobody, ann, combat.Drowning, 0)
-	g.hit(nobody, ann, combat.Vehicle, 0)
+	g.hit(wolf, bob, combat.Fists, 5)
+	g.hit(ann, wolf, combat.Bow, 40)
+	g.hit(nobody, ann, combat.Fall, 20)
+	g.hit(nobody, ann, combat.Drowning, 10)
+	g.hit(nobody, ann, combat.Vehicle, 30)
 	g.ok(g.w.Combat.Deal(combat.Damage{Attacker: ann, Victim: bob, Weapon: combat.Sword, Blocked: true}))
 	g.expect("playerHit 0 1 5 1 8", "playerHit 1000 1 5 2 nil", "playerHit 0 1000 40 3 60",
 		"playerHit nil 0 20 8 nil", "playerHit nil 0 10 9 nil", "playerHit nil 0 30 9 49", "playerHit 0 1 0 1 8")
@@ -64,11 +64,11 @@ func TestHitPlayerDealsALikeHit(t *testing.T) {
 		print(attacker, victim, damage, kind, weapon)
 		if victim == 1 then gmp.hitPlayer(attacker, gmp.createNpc("Echo", 500, 0, 0), kind, weapon) end
 	end)`)
-	g.hit(ann, bob, combat.Sword, 0)
+	g.hit(ann, bob, combat.Sword, 35)
 	g.expect("0 1 35 1 8", "0 1000 35 1 8")
-	g.hit(ann, bob, combat.Fists, 0)
+	g.hit(ann, bob, combat.Fists, 5)
 	g.expect("0 1 5 2 nil", "0 1001 10 2 nil")
-	g.hit(nobody, bob, combat.Fall, 0)
+	g.hit(nobody, bob, combat.Fall, 20)
 	g.expect("nil 1 20 8 nil", "nil 1002 10 8 nil")
 
 	g.eval("gmp.hitPlayer(7, 0, 1)", "false The attacker is gone.")
@@ -88,6 +88,7 @@ func TestTheKillerIsTheAttackerOfTheLastBlow(t *testing.T) {
 	wound := func(g *game, ann, bob fray.ID) { g.hit(ann, bob, combat.Sword, 1) }
 	dieAfter := func(g *game, bob fray.ID, wait time.Duration) {
 		g.advance(wait)
+		g.ok(g.w.Input.SetWay(world.Reported))
 		g.ok(g.w.Input.ReportDeath(combat.DeathReport{Victim: bob, Life: 1, Weapon: combat.Pistol}))
 	}
 	for name, c := range map[string]struct {

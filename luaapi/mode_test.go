@@ -121,7 +121,7 @@ func TestAFailedHookCountsAsNoAnswer(t *testing.T) {
 	g.ok(g.w.Input.Say(ann, "Hello"))
 	_ = g.failed("OnPlayerText")
 	equal(t, len(g.chat()), 1)
-	equal(t, g.w.Chat.Run(ann, "/help"), false)
+	equal(t, g.w.Chat.Run("/help"), false)
 	_ = g.failed("OnPlayerCommandText")
 	g.hit(nobody, ann, combat.Fall, 10)
 	_ = g.failed("OnPlayerDamage")
@@ -171,15 +171,15 @@ func TestTheBindingsWorkInACoroutine(t *testing.T) {
 func TestHostFunctions(t *testing.T) {
 	g := newWorld(t, world.Config{})
 	g.load(byName+traceCarries, luaapi.Config{Functions: map[string]luaapi.Function{
-		"MountPlayer": func(c *luaapi.Call) int { return c.Done(g.w.Carries.Begin(c.Player(1), carry.Riding, 0)) },
-		"horses.tag":  func(c *luaapi.Call) int { return c.Done(g.w.State.Set(c.Character(1), "horse", c.Text(2))) },
-		"horses.echo": func(c *luaapi.Call) int { return c.Return(c.Number(1), c.Text(2), c.Bool(3), c.Has(4)) },
-		"gmp.isNpc":   func(c *luaapi.Call) int { return c.Return("replaced") },
-		"Values": func(c *luaapi.Call) int {
+		"MountPlayer": func(c *luaapi.Call) luaapi.Result { return c.Done(g.w.Carries.Begin(c.Player(1), carry.Riding, 0)) },
+		"horses.tag":  func(c *luaapi.Call) luaapi.Result { return c.Done(g.w.State.Set(c.Character(1), "horse", c.Text(2))) },
+		"horses.echo": func(c *luaapi.Call) luaapi.Result { return c.Return(c.Number(1), c.Text(2), c.Bool(3), c.Has(4)) },
+		"gmp.isNpc":   func(c *luaapi.Call) luaapi.Result { return c.Return("replaced") },
+		"Values": func(c *luaapi.Call) luaapi.Result {
 			return c.Return(nil, nobody, fray.NoTeam, float32(0.1), int8(-3), carry.Riding)
 		},
-		"Unsupported": func(c *luaapi.Call) int { return c.Return([]int{1}) },
-		"Panic":       func(*luaapi.Call) int { panic("out of hay") },
+		"Unsupported": func(c *luaapi.Call) luaapi.Result { return c.Return([]int{1}) },
+		"Panic":       func(*luaapi.Call) luaapi.Result { panic("out of hay") },
 	}})
 	g.enter("Ann")
 	g.enter("Bob")
@@ -187,7 +187,7 @@ func TestHostFunctions(t *testing.T) {
 	g.eval("CarryPlayer(0, 1), MountPlayer(Ann)", "true true", "OnPlayerCarryStart 0 player 1", "OnPlayerCarryEnd 0 player 1 mounted 0 1 0")
 	g.eval("MountPlayer(CreateActor(nil, 0, 0, 0))", noSuch)
 	g.eval(`horses.tag(1000, "grey"), horses.tag(9, "black")`, "true "+noSuch)
-	equal(t, g.w.State.Get(nobody, "horse"), "")
+	equal(t, g.w.State.GetGlobal("horse"), "")
 	g.eval(`horses.echo("1.5", 2, true)`, "1.5 2 true false")
 	g.eval(`gmp.isNpc(0), gmp.getMaxSlots(), Values()`, "replaced 1000 nil -1 -1 0.1 -3 riding")
 	for code, want := range map[string]string{

@@ -28,7 +28,7 @@ func (s *script) spawnOrRespawn(id fray.ID, at *spawn.Point) error {
 	return s.w.Spawns.Respawn(id, at)
 }
 
-func (c *Call) createActor(npc world.NPC) int {
+func (c *Call) createActor(npc world.NPC) Result {
 	if c.refusal != nil {
 		return c.Done(c.refusal)
 	}
@@ -43,7 +43,7 @@ func (c *Call) createActor(npc world.NPC) int {
 func (c *Call) isConsole(n int) bool { return !c.State.IsUserData(n) && c.Number(n) == console }
 
 // send sends a line to the player in argument 1, or logs it for the console.
-func (c *Call) send(to fray.ID, line world.Line) int {
+func (c *Call) send(to fray.ID, line world.Line) Result {
 	return c.order(func() error {
 		if c.isConsole(1) {
 			c.script.log(line.Text)
@@ -65,9 +65,9 @@ func (s *script) runCommand(h handler, by fray.ID, args ...any) (answer any) {
 	return s.call(h, append([]any{caller}, args...)...)
 }
 
-func answerName(c *Call, who world.Character) int   { return c.Return(who.Name) }
-func answerHealth(c *Call, who world.Character) int { return c.Return(who.Health) }
+func answerName(c *Call, who world.Character) Result   { return c.Return(who.Name) }
+func answerHealth(c *Call, who world.Character) Result { return c.Return(who.Health) }
 
-func answerPosition(c *Call, who world.Character) int {
+func answerPosition(c *Call, who world.Character) Result {
 	return c.Return(who.Place.Pos.X, who.Place.Pos.Y, who.Place.Pos.Z)
 }

@@ -71,7 +71,7 @@ func TestAReloadTakesBackWhatTheModeLeft(t *testing.T) {
 	g, ann, bob := newDuel(t, byName)
 	statue, err := g.w.NPCs.Create(world.NPC{Name: "Statue"})
 	g.ok(err)
-	g.ok(g.w.State.Set(nobody, "motd", "the host's"))
+	g.ok(g.w.State.SetGlobal("motd", "the host's"))
 	g.eval(`
 		watch(gmp, "playerChat") watch(dlmp, "player_connect") trace("OnTick", "OnPlayerText")
 		SetTimer(print, 10) SetTimer(print, 10, true) gmp.registerCommand("old", print)
@@ -79,15 +79,15 @@ func TestAReloadTakesBackWhatTheModeLeft(t *testing.T) {
 		SetGlobalState("motd", "one") SetGlobalState("motd", "two") SetGlobalState("round", 1) SetGlobalState("shared", 1)
 		SetEntityState(0, "job", "smith") SetEntityCarryable(1000, false) SetPlayerAdmin(0, true) SetCarrying(true, {range = 1})
 		SetSpawnInfo(0, 1, 1, 1) dlmp.set_spawn_point{x = 2, y = 2, z = 2} gmp.killPlayer(1) Bob:set_respawn_point(3, 3, 3)`)
-	g.ok(g.w.State.Set(nobody, "shared", "the host's now"))
+	g.ok(g.w.State.SetGlobal("shared", "the host's now"))
 	g.reload("")
 
 	g.ok(g.w.Input.Say(ann, "Hello"))
 	g.join("Cat")
-	equal(t, g.w.Chat.Run(ann, "/old"), false)
+	equal(t, g.w.Chat.Run("/old"), false)
 	equal(t, g.w.Stats().Timers, 0)
 	equal(t, g.w.Stats().NPCs, 1)
-	equal(t, maps.Collect(g.w.State.All(nobody)), map[string]string{"motd": "the host's", "shared": "the host's now"})
+	equal(t, maps.Collect(g.w.State.AllGlobal()), map[string]string{"motd": "the host's", "shared": "the host's now"})
 	equal(t, g.w.State.Get(ann, "job"), "")
 	equal(t, g.who(statue).Ungrabbable, false)
 	equal(t, g.mode.IsAdmin(ann), false)
@@ -168,7 +168,7 @@ func TestAModeCanBeReloadedAfterNeitherVersionStarted(t *testing.T) {
 	contains(t, g.mode.Reload(), "broken", "too late")
 	g.ok(g.w.Input.Say(ann, "Hello"))
 	g.ok(g.w.Input.Say(ann, "/help"))
-	g.hit(ann, bob, 0, 0)
+	g.hit(ann, bob, 0, 5)
 	g.advance(time.Second)
 	g.eval("1")
 	g.reload("")
@@ -183,7 +183,7 @@ func TestAReloadFromAHandlerWaitsForASafePoint(t *testing.T) {
 				function OnGameModeExit() print("exit") `+reload+`() end
 				watch(gmp, "playerJoin")`,
 				luaapi.Config{Functions: map[string]luaapi.Function{
-					"HostReload": func(c *luaapi.Call) int { return c.Done(c.Mode().Reload()) },
+					"HostReload": func(c *luaapi.Call) luaapi.Result { return c.Done(c.Mode().Reload()) },
 				}})
 			g.write(traceLife)
 			g.join("Ann")
@@ -209,9 +209,9 @@ func TestAClosedModeHearsNothing(t *testing.T) {
 }
 
 func TestAModeThatIsClosedAsItRunsLeavesNothingBehind(t *testing.T) {
-	cfg := luaapi.Config{Functions: map[string]luaapi.Function{"Close": func(c *luaapi.Call) int {
+	cfg := luaapi.Config{Functions: map[string]luaapi.Function{"Close": func(c *luaapi.Call) luaapi.Result {
 		c.Mode().Close()
-		return 0
+		return luaapi.Result{}
 	}}}
 	g := newWorld(t, world.Config{}).load(`
 		function OnPlayerConnect() coroutine.wrap(Close)() print(CreateActor(nil, 0, 0, 0)) end

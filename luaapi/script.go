@@ -113,9 +113,9 @@ func (s *script) setFunctions(l *lua.State, functions library) {
 		l.PushGoFunction(func(l *lua.State) int {
 			c := &Call{State: l, script: s}
 			if s.stopped { // Nobody would take back what it did.
-				return c.Return(false, "The mode has been unloaded.")
+				return c.Return(false, "The mode has been unloaded.").values
 			}
-			return fn(c)
+			return fn(c).values
 		})
 		l.RawSet(-3)
 	}

@@ -56,9 +56,24 @@ func mark(set map[fray.ID]bool, id fray.ID, err error) error {
 	return err
 }
 
+// getState and putState take nobody for the world.
+func (s *script) getState(of fray.ID, key string) string {
+	if of.IsZero() {
+		return s.w.State.GetGlobal(key)
+	}
+	return s.w.State.Get(of, key)
+}
+
+func (s *script) putState(of fray.ID, key, value string) error {
+	if of.IsZero() {
+		return s.w.State.SetGlobal(key, value)
+	}
+	return s.w.State.Set(of, key, value)
+}
+
 func (s *script) setState(of fray.ID, key, value string) error {
-	before := s.w.State.Get(of, key)
-	if err := s.w.State.Set(of, key, value); err != nil {
+	before := s.getState(of, key)
+	if err := s.putState(of, key, value); err != nil {
 		return err
 	}
 	if s.state[of] == nil {
@@ -119,8 +134,8 @@ func (s *script) undoState(of fray.ID, check func(error)) {
 	for _, key := range slices.SortedFunc(maps.Keys(changes), func(a, b string) int {
 		return cmp.Or(cmp.Compare(changes[a].before, changes[b].before), cmp.Compare(a, b))
 	}) {
-		if s.w.State.Get(of, key) == changes[key].after {
-			check(s.w.State.Set(of, key, changes[key].before))
+		if s.getState(of, key) == changes[key].after {
+			check(s.putState(of, key, changes[key].before))
 		}
 	}
 }

@@ -22,6 +22,8 @@ func (s *script) push(l *lua.State, style Style, values []any) {
 			l.PushNil()
 		case fray.ID:
 			s.pushCharacter(l, style, v)
+		case []byte:
+			l.PushString(string(v))
 		case fray.Team:
 			pushTeam(l, style, v)
 		default:
@@ -51,9 +53,12 @@ func pushPlain(l *lua.State, v reflect.Value) {
 
 // canPush reports whether push takes a value.
 func canPush(value any) bool {
-	_, isID := value.(fray.ID)
+	switch value.(type) {
+	case nil, fray.ID, []byte:
+		return true
+	}
 	v := reflect.ValueOf(value)
-	return value == nil || isID || v.CanUint() || v.CanInt() || v.CanFloat() || v.Kind() == reflect.String || v.Kind() == reflect.Bool
+	return v.CanUint() || v.CanInt() || v.CanFloat() || v.Kind() == reflect.String || v.Kind() == reflect.Bool
 }
 
 // widen returns the shortest decimal that stands for f, so that a script that

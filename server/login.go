@@ -34,6 +34,9 @@ type Account struct {
 	ID string
 	// Name, if set, replaces the name that he asked for.
 	Name string
+	// Data is whatever else the login found out, such as a saved game. It comes
+	// back in [world.Connect].
+	Data any
 }
 
 // logins takes connections from their hello to a place in the world.
@@ -86,7 +89,7 @@ func (l *logins) start(sess *session, newcomer world.Newcomer, login Login) {
 		var account Account
 		var err error
 		panicked := catch("Config.Login", func() { account, err = l.cfg.Login(ctx, login) })
-		newcomer.Account, newcomer.Name = account.ID, cmp.Or(account.Name, newcomer.Name)
+		newcomer.Account, newcomer.Name, newcomer.Data = account.ID, cmp.Or(account.Name, newcomer.Name), account.Data
 		result.newcomer, result.err = newcomer, cmp.Or(panicked, err)
 	})
 }

@@ -190,10 +190,10 @@ func TestALoginThatPanicsIsReportedAndRefused(t *testing.T) {
 func TestALoginCanAskTheWorld(t *testing.T) {
 	var h *fraytest.Harness
 	h = harnessWith(t, server.Config{Login: func(ctx context.Context, _ server.Login) (account server.Account, err error) {
-		err = h.Server.Do(ctx, func(w *world.World) { account.Name = w.State.Get(fray.ID{}, "next name") })
+		err = h.Server.Do(ctx, func(w *world.World) { account.Name = w.State.GetGlobal("next name") })
 		return account, err
 	}})
-	noError(t, h.World.State.Set(fray.ID{}, "next name", "Bob"))
+	noError(t, h.World.State.SetGlobal("next name", "Bob"))
 	wantEqual(t, "the name", h.Join("Ann").Self().Name, "Bob")
 }
 
@@ -232,4 +232,12 @@ func TestAConnectHandlerCanKick(t *testing.T) {
 	wantEnd(t, h, h.Dial(client.Config{Name: "Ann"}), wire.CodeKicked, "Not today.")
 	h.ExpectTranscript("Ann connected", "Ann left (kicked)")
 	wantEqual(t, "players", h.Server.Stats().Players, 0)
+}
+
+func TestWhatALoginFoundOutComesWithTheConnectEvent(t *testing.T) {
+	h := harnessWith(t, server.Config{Login: func(_ context.Context, l server.Login) (server.Account, error) {
+		return server.Account{ID: "7", Data: len(l.Name)}, nil
+	}})
+	ann := h.Join("Ann")
+	fraytest.Expect(h, world.Connect{Player: ann.ID(), Name: "Ann", Account: "7", Data: 3})
 }

@@ -11,6 +11,7 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -58,6 +59,9 @@ func New(w *world.World, cfg Config) (*Server, error) {
 	}
 	if err := cfg.fill(); err != nil {
 		return nil, err
+	}
+	if way := w.Input.Way(); way != world.Resolved && way != cfg.Damage {
+		return nil, fmt.Errorf("server: Config.Damage is %v, but the world's way was set to %v", cfg.Damage, way)
 	}
 	s := &Server{
 		cfg: cfg, world: w,

@@ -284,3 +284,11 @@ func TestAClaimCannotRewindFurtherThanTheConnectionExplains(t *testing.T) {
 	h.Step()
 	h.ExpectTranscript("Ann hit Bob for 5 (fists)", "Ann's claim was refused (too far)")
 }
+
+func TestAServerDoesNotSilentlyChangeTheWorldsWay(t *testing.T) {
+	w := worldWith(t, world.Config{})
+	noError(t, w.Input.SetWay(world.Reported))
+	if _, err := server.New(w, server.Config{}); err == nil || !strings.Contains(err.Error(), "Config.Damage") {
+		t.Errorf("the error is %v", err)
+	}
+}

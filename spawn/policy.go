@@ -71,7 +71,8 @@ func (p *roundRobin) Select(r Request) Point {
 	return point
 }
 
-// ByTeam asks the policy of the player's team, or others if it has none.
+// ByTeam asks the policy of the player's team, or others if it has none. No
+// policy may be nil, others included: a newcomer has no team yet.
 func ByTeam(teams map[fray.Team]Policy, others Policy) Policy {
 	return byTeam{teams: maps.Clone(teams), others: others}
 }

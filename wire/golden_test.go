@@ -27,7 +27,7 @@ func samples(t testing.TB) []wire.Message {
 	pose := wire.Pose{Pos: pos, Heading: 270, Weapon: 31, Extra: []byte{1, 2, 3}}
 	look := fray.Look{Skin: 287, Variant: 2}
 	at := 90*time.Second + 250*time.Millisecond
-	status := wire.Status{ID: bob, Team: 2, KnockedOut: true, Invulnerable: true, Carrying: bob, CarriedBy: ann, Phase: wire.PhasePut, Speed: 2.5}
+	status := wire.Status{ID: bob, Team: 2, KnockedOut: true, Invulnerable: true, Carrying: bob, CarriedBy: ann, CarryPhase: wire.PhasePut, Speed: 2.5}
 	var sightings wire.Sightings
 	for _, s := range []wire.Sighting{{Slot: 300, Jumps: 200, Pose: pose}, {Slot: 3, Jumps: 1, Pose: wire.Pose{Heading: 45}}} {
 		var err error

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/fray/fray"
@@ -95,7 +96,7 @@ func (m *Custom) Kind() Kind { return KindCustom | Kind(m.Topic) }
 
 func (m *Custom) fields(c codec) codec {
 	if m.Topic > fray.MaxTopic {
-		c.fail(ErrRange)
+		c.fail(fmt.Errorf("topic %d: %w", m.Topic, ErrRange))
 	}
 	c.rest(&m.Data)
 	return c

@@ -27,7 +27,7 @@ type Status struct {
 	Invulnerable bool
 	Carrying     fray.ID // the body that he carries, or nobody
 	CarriedBy    fray.ID // his carrier, or nobody
-	Phase        CarryPhase
+	CarryPhase   CarryPhase
 	Speed        float32 // the carrier's pace, in metres a second
 }
 
@@ -40,14 +40,14 @@ func (m *Status) fields(c codec) codec {
 	c.flags(&m.Dead, &m.KnockedOut, &m.Frozen, &m.Invulnerable)
 	c.id(&m.Carrying)
 	c.id(&m.CarriedBy)
-	number(&c, &m.Phase)
+	number(&c, &m.CarryPhase)
 	c.float(&m.Speed)
 	return c
 }
 
 // Down reports whether the character is drawn lying though alive: knocked out
 // or carried.
-func (m *Status) Down() bool { return m.KnockedOut || !m.CarriedBy.IsZero() }
+func (m Status) Down() bool { return m.KnockedOut || !m.CarriedBy.IsZero() }
 
 // Entry is one key of a character's state.
 type Entry struct{ Key, Value string }

@@ -19,7 +19,7 @@ const (
 	// Reported takes the victim's word. NPCs have no client to speak for them,
 	// so claims on them are still taken.
 	Reported
-	// BothWays takes either. It is how a world starts; no server uses it.
+	// BothWays takes either, for a host whose own protocol needs it. No server does.
 	BothWays
 )
 
@@ -29,7 +29,8 @@ func (w Way) String() string { return enum.Name(w, "resolved", "reported", "both
 // Way returns the way in which damage is taken from clients.
 func (in *Input) Way() Way { return in.way }
 
-// SetWay picks the way. Package server calls it with its own setting.
+// SetWay picks the way, which is [Resolved] at first. It is for a host with its
+// own protocol: a server sets it from its config.
 func (in *Input) SetWay(way Way) error {
 	if way > BothWays {
 		return refuse.Because(fray.ErrBadValue, "There is no way of damage %d.", way)
@@ -61,7 +62,7 @@ func (in *Input) Claim(claim combat.Claim) error {
 		if err := w.bus.checkDepth(); err != nil {
 			return err
 		}
-		blow, err = w.combat.Claim(w.now, claim)
+		blow, err = w.combat.WeighClaim(w.now, claim)
 		return err
 	})
 	if err == nil {
@@ -127,7 +128,7 @@ func (in *Input) request(victim *entry, report combat.Report) error {
 	if err := w.bus.checkDepth(); err != nil {
 		return err
 	}
-	blow, err := w.combat.Request(report)
+	blow, err := w.combat.WeighReport(report)
 	if err != nil {
 		return err
 	}

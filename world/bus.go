@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"runtime/debug"
 	"slices"
 
@@ -64,6 +65,9 @@ type bus struct {
 // before any sees the next. One that is added or removed during an event counts
 // from the next. One that panics is reported, and stays.
 func On[E Event](w *World, handler func(E)) (remove func()) {
+	if t := reflect.TypeFor[E](); t.Kind() == reflect.Pointer {
+		w.ReportError(fmt.Errorf("world: events are values, so a handler of %v is never called", t))
+	}
 	return w.bus.handlers.add(func(e Event) {
 		if e, ok := e.(E); ok {
 			handler(e)

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fray/fray"
 	"github.com/fray/fray/world"
 )
 
@@ -136,9 +135,9 @@ func TestHooksThatCallEachOtherAreBounded(t *testing.T) {
 	g.ok(g.hurt(ann, nobody, 1))
 	g.refused(deepest, world.ErrNested)
 	equal(g, "health", g.get(ann).Health, 91)
-	_, err := g.Chat.Handle("again", func(world.Command) { g.Chat.Run(fray.ID{}, "/again") })
+	_, err := g.Chat.Handle("again", func(world.Command) { g.Chat.Run("/again") })
 	g.ok(err)
-	g.Chat.Run(nobody, "/again")
+	g.Chat.Run("/again")
 	g.refused(g.takeReports(1)[0], world.ErrNested)
 }
 
@@ -150,4 +149,10 @@ func TestInputFromAHandlerWaitsItsTurn(t *testing.T) {
 	})
 	g.ok(g.Input.Say(ann, "bye"))
 	g.want("Ann said bye", "still here: Ann", "leave Ann: quit")
+}
+
+func TestAHandlerOfAPointerIsReported(t *testing.T) {
+	g := newGame(t, world.Config{})
+	world.On(g.World, func(*world.Death) {})
+	equal(g, "it is named", strings.Contains(g.takeReports(1)[0].Error(), "*world.Death"), true)
 }

@@ -37,6 +37,9 @@ func (c Character) InWorld() bool {
 	return !c.Leaving && (c.Phase == spawn.Alive || c.Phase == spawn.Dead)
 }
 
+// Alive reports whether the character is in the world and has health left.
+func (c Character) Alive() bool { return c.InWorld() && c.Health > 0 }
+
 // Character returns what is known about id.
 func (w *World) Character(id fray.ID) (Character, bool) {
 	if e := w.entry(id); e != nil {

@@ -143,9 +143,11 @@ func (c *Chat) Intercept(fn func(Command) (handled bool)) (remove func()) {
 	return c.interceptors.add(fn)
 }
 
-// Run runs a command line, such as "/kick Bob", as a player or, for nobody, as
-// the host. It reports whether anything handled it.
-func (c *Chat) Run(player fray.ID, line string) (handled bool) {
+// Run runs a command line, such as "/kick Bob", as the host: from a console, say.
+// It reports whether anything handled it.
+func (c *Chat) Run(line string) (handled bool) { return c.run(fray.ID{}, line) }
+
+func (c *Chat) run(player fray.ID, line string) (handled bool) {
 	name, args := strings.TrimPrefix(strings.TrimSpace(text.Clean(line)), "/"), ""
 	if i := strings.IndexFunc(name, unicode.IsSpace); i >= 0 {
 		name, args = name[:i], strings.TrimSpace(name[i:])
@@ -188,7 +190,7 @@ func (c *Chat) hear(e *entry, line string) error {
 	if line[0] != '/' {
 		return c.relay(e, line)
 	}
-	if !c.Run(e.id, line) && !e.leaving {
+	if !c.run(e.id, line) && !e.leaving {
 		return c.Send(e.id, Line{Text: "Unknown command: " + strings.Fields(line)[0]})
 	}
 	return nil

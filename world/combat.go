@@ -77,7 +77,7 @@ func (c *Combat) Kill(id fray.ID) error {
 // inventory and ignores teams. A filter's cancelling it is no error.
 func (c *Combat) Deal(d combat.Damage) error {
 	return c.order(d.Victim, func() error {
-		blow, err := c.w.combat.Deal(d)
+		blow, err := c.w.combat.WeighDamage(d)
 		if err != nil {
 			return err
 		}

@@ -187,8 +187,25 @@ func TestAHitMarksAFightForBothParties(t *testing.T) {
 }
 
 func TestTheCatalogCanBeRead(t *testing.T) {
-	g := newGame(t, world.Config{Combat: combat.Config{Weapons: []combat.Weapon{{ID: 3, Name: "stick"}}}})
+	g := newGame(t, world.Config{Combat: combat.Config{Weapons: []combat.Weapon{{ID: 3, Name: "stick", Class: combat.ClassMelee}}}})
 	stick, _ := g.Combat.Weapon(3)
 	equal(g, "name", stick.Name, "stick")
 	equal(g, "weapons", len(slices.Collect(g.Combat.Weapons())), 1)
+}
+
+func TestAWorldStartsOutResolvingDamage(t *testing.T) {
+	w, err := world.New(world.Config{})
+	if err != nil || w.Input.Way() != world.Resolved {
+		t.Errorf("the way is %v, %v", w.Input.Way(), err)
+	}
+}
+
+func TestOnlyTheSpawnedWithHealthAreAlive(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{})
+	cy, err := g.Input.Join(world.Newcomer{Name: "Cy"})
+	g.ok(err, g.Combat.Kill(bob))
+	for id, want := range map[fray.ID]bool{ann: true, bob: false, cy: false} {
+		c, _ := g.Character(id)
+		equal(g, c.Name+" is alive", c.Alive(), want)
+	}
 }

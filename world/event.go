@@ -13,6 +13,7 @@ type Event interface{ event() }
 type Connect struct {
 	Player        fray.ID
 	Name, Account string
+	Data          any // from his login; see [Newcomer]
 }
 
 // SpawnRequest is raised when a player's client first asks to spawn, once for

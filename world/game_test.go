@@ -36,6 +36,9 @@ func newGame(t *testing.T, cfg world.Config) *game {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if err := w.Input.SetWay(world.BothWays); err != nil {
+		t.Fatal(err)
+	}
 	g := &game{World: w, t: t, names: map[fray.ID]string{nobody: "nobody"}, clients: map[fray.ID]*client{}}
 	w.OnError(func(err error) { g.reports = append(g.reports, err) })
 	world.On(w, func(e world.Event) { g.log = append(g.log, g.line(e)) })

@@ -20,8 +20,9 @@ func (w *World) SetTeam(id fray.ID, team fray.Team) error {
 	return nil
 }
 
-// Teleport puts a character, who must be out of PreSpawn, at another place. It
-// ends any carry that he is a party to.
+// Teleport puts a character, who must be out of PreSpawn, at another place, its
+// interior and virtual world included: to keep those, start from his own Place.
+// It ends any carry that he is a party to.
 func (w *World) Teleport(id fray.ID, to fray.Place) error {
 	e, err := w.target(id)
 	if err != nil {
@@ -33,7 +34,7 @@ func (w *World) Teleport(id fray.ID, to fray.Place) error {
 	if to, err = w.cfg.Bounds.Check(to); err != nil {
 		return err
 	}
-	w.carry.Moved(id, to)
+	w.carry.Teleported(id, to)
 	w.settleCarry(id)
 	w.NPCs.halt(e)
 	w.relocate(e, to)

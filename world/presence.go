@@ -16,6 +16,8 @@ type Newcomer struct {
 	Account string
 	// NoCarry is set if his client cannot play a carry.
 	NoCarry bool
+	// Data is the host's own. It is passed on in [Connect], and not kept.
+	Data any
 }
 
 // LeaveReason says why a player left.
@@ -50,11 +52,11 @@ func (in *Input) Join(n Newcomer) (fray.ID, error) {
 	w.Spawns.preview(e)
 
 	w.tell(e, w.State.baseline)
-	for key, value := range w.State.All(fray.ID{}) {
+	for key, value := range w.State.AllGlobal() {
 		w.tell(e, StateNotice{Key: key, Value: value})
 	}
 	w.tell(e, PaceNotice{status.Pace})
-	w.raise(Connect{Player: e.id, Name: w.Name(e.id), Account: n.Account})
+	w.raise(Connect{Player: e.id, Name: w.Name(e.id), Account: n.Account, Data: n.Data})
 	w.dispatch()
 	return e.id, nil
 }

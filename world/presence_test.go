@@ -31,7 +31,7 @@ func TestNewNamesTheBadField(t *testing.T) {
 func TestANewcomerGetsTheBaselineAndTheWorldsState(t *testing.T) {
 	g := newGame(t, world.Config{})
 	noon := world.Baseline{TimeOfDay: 12 * time.Hour, Weather: 3}
-	g.ok(g.State.SetBaseline(noon), g.State.Set(nobody, "round", "2"))
+	g.ok(g.State.SetBaseline(noon), g.State.SetGlobal("round", "2"))
 	g.forget()
 	ann := g.join(world.Newcomer{Name: " Ann "})
 	g.want("connect Ann")

@@ -197,7 +197,7 @@ func (w *World) granted(e *entry, g spawn.Grant) {
 func (w *World) endLife(e *entry, next fray.Place) {
 	w.carry.Respawned(e.id, next)
 	w.settleCarry(e.id)
-	w.must(w.combat.Revive(e.id))
+	w.must(w.combat.Respawned(e.id))
 	w.NPCs.halt(e)
 	w.corpses.abandon(e.id)
 	e.setPose(0, nil)

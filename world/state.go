@@ -26,7 +26,7 @@ const carryKey = "carry"
 // a small map of strings for the world and for each character.
 type State struct {
 	w        *World
-	world    map[string]string
+	global   map[string]string
 	baseline Baseline
 }
 
@@ -52,15 +52,49 @@ func (s *State) SetBaseline(b Baseline) error {
 	return nil
 }
 
-// Get returns a value of a character or, for nobody, of the world. A key that
-// is not set has the value "".
+// Get returns a value of a character. A key that is not set has the value "".
 func (s *State) Get(of fray.ID, key string) string { return s.read(of)[key] }
 
-// All yields the keys and values of a character or, for nobody, of the world,
-// sorted by key.
-func (s *State) All(of fray.ID) iter.Seq2[string, string] {
+// All yields the keys and values of a character, sorted by key.
+func (s *State) All(of fray.ID) iter.Seq2[string, string] { return sorted(s.read(of)) }
+
+// Set sets a value of a character, for him and those who see him. An empty value
+// removes the key.
+//
+// He has up to 64 keys. A key is 1 to 64 bytes of UTF-8 and a value up to 512.
+// The key "carry" is the server's.
+func (s *State) Set(of fray.ID, key, value string) error {
+	e, err := s.w.target(of)
+	if err = cmp.Or(err, checkState(s.read(of), key, value)); err == nil {
+		s.store(e, key, value)
+	}
+	return err
+}
+
+// GetGlobal is Get for the world's own state.
+func (s *State) GetGlobal(key string) string { return s.global[key] }
+
+// AllGlobal is All for the world's own state.
+func (s *State) AllGlobal() iter.Seq2[string, string] { return sorted(s.global) }
+
+// SetGlobal is Set for the world's own state, which every player gets.
+func (s *State) SetGlobal(key, value string) error {
+	err := cmp.Or(s.w.checkRoom(), checkState(s.global, key, value))
+	if err == nil {
+		s.store(nil, key, value)
+	}
+	return err
+}
+
+func (s *State) read(of fray.ID) map[string]string {
+	if e := s.w.entry(of); e != nil {
+		return e.state
+	}
+	return nil
+}
+
+func sorted(state map[string]string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		state := s.read(of)
 		if len(state) == 0 {
 			return // most have none, and sorting allocates
 		}
@@ -70,33 +104,6 @@ func (s *State) All(of fray.ID) iter.Seq2[string, string] {
 			}
 		}
 	}
-}
-
-func (s *State) read(of fray.ID) map[string]string {
-	if of.IsZero() {
-		return s.world
-	}
-	if e := s.w.entry(of); e != nil {
-		return e.state
-	}
-	return nil
-}
-
-// Set sets a value of a character, for him and those who see him, or for nobody
-// a value of the world, for everyone. An empty value removes the key.
-//
-// Each has up to 64 keys. A key is 1 to 64 bytes of UTF-8 and a value up to
-// 512. The key "carry" is the server's.
-func (s *State) Set(of fray.ID, key, value string) error {
-	var e *entry
-	err := s.w.checkRoom()
-	if !of.IsZero() {
-		e, err = s.w.target(of)
-	}
-	if err = cmp.Or(err, checkState(s.read(of), key, value)); err == nil {
-		s.store(e, key, value)
-	}
-	return err
 }
 
 func checkState(state map[string]string, key, value string) error {
@@ -121,7 +128,7 @@ func checkState(state map[string]string, key, value string) error {
 
 // store sets a value of e, or of the world if e is nil.
 func (s *State) store(e *entry, key, value string) {
-	state, effect := &s.world, Effect{Audience: ToEveryone}
+	state, effect := &s.global, Effect{Audience: ToEveryone}
 	if e != nil {
 		state, effect = &e.state, Effect{Audience: ToSubjectAndViewers, Subject: e.id}
 	}

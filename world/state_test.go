@@ -15,13 +15,13 @@ func TestStateAndBaselineAreSentWhenTheyChange(t *testing.T) {
 	g, ann, _ := duel(t, world.Config{})
 	rain := world.Baseline{Weather: 8}
 	for range 2 {
-		g.ok(g.State.Set(ann, "job", "cook"), g.State.Set(nobody, "round", "1"), g.State.SetBaseline(rain))
+		g.ok(g.State.Set(ann, "job", "cook"), g.State.SetGlobal("round", "1"), g.State.SetBaseline(rain))
 	}
-	g.ok(g.State.Set(nobody, "round", ""))
+	g.ok(g.State.SetGlobal("round", ""))
 	g.refused(g.State.SetBaseline(world.Baseline{TimeOfDay: 24 * time.Hour}), fray.ErrBadValue)
 	g.wantEffects("State to Ann and viewers", "State to everyone", "Baseline to everyone", "State to everyone")
 	equal(g, "job", g.State.Get(ann, "job"), "cook")
-	equal(g, "round", g.State.Get(nobody, "round"), "")
+	equal(g, "round", g.State.GetGlobal("round"), "")
 	equal(g, "baseline", g.State.Baseline(), rain)
 }
 
@@ -39,12 +39,19 @@ func TestStateIsBoundedButTheServersKeyAlwaysFits(t *testing.T) {
 
 func TestTheCarryKeysAreTheServers(t *testing.T) {
 	g, ann, _ := duel(t, world.Config{})
-	g.refused(g.State.Set(nobody, "carry", "x"), world.ErrReserved)
+	g.refused(g.State.SetGlobal("carry", "x"), world.ErrReserved)
 	g.refused(g.State.Set(ann, "carry", ""), world.ErrReserved)
 	g.ok(g.Carries.SetGrabRules(carry.GrabRules{Enabled: true, NoNPCs: true}), g.Carries.SetGrabbable(ann, false))
 	g.refused(g.Carries.SetGrabRules(carry.GrabRules{Range: -1}), fray.ErrBadValue)
-	equal(g, "rules", g.State.Get(nobody, "carry"), `{"range":3,"speed":2.4,"corpses":true,"players":true,"npcs":false}`)
+	equal(g, "rules", g.State.GetGlobal("carry"), `{"range":3,"speed":2.4,"corpses":true,"players":true,"npcs":false}`)
 	equal(g, "Ann's key", g.State.Get(ann, "carry"), "no")
 	g.ok(g.Carries.SetGrabRules(carry.GrabRules{}), g.Carries.SetGrabbable(ann, true))
-	equal(g, "both keys", g.State.Get(nobody, "carry")+g.State.Get(ann, "carry"), "")
+	equal(g, "both keys", g.State.GetGlobal("carry")+g.State.Get(ann, "carry"), "")
+}
+
+func TestNobodyIsNotTheWorld(t *testing.T) {
+	g := newGame(t, world.Config{})
+	g.ok(g.State.SetGlobal("round", "1"))
+	g.refused(g.State.Set(nobody, "round", "2"), fray.ErrUnknown)
+	equal(g, "nobody's and the world's", g.State.Get(nobody, "round")+"/"+g.State.GetGlobal("round"), "/1")
 }

@@ -52,23 +52,15 @@ func (g *game) add(cfg bot.Config) fray.ID {
 	c.OnEvent = func(m wire.Message) { must(g.t, b.Hear(m)) }
 	g.bots = append(g.bots, b)
 	g.WaitAlive(c)
+	c.OnStep = func(now time.Time) { must(g.t, b.Think(now)) }
 	return c.ID()
-}
-
-func (g *game) play(d time.Duration) {
-	for end := g.Now().Add(d); g.Now().Before(end); {
-		g.Step()
-		for _, b := range g.bots {
-			must(g.t, b.Think(g.Now()))
-		}
-	}
 }
 
 // walked plays for a while and returns how far someone went.
 func (g *game) walked(id fray.ID, d time.Duration) (metres float32) {
 	for range d / g.Server.TickInterval() {
 		before, _ := g.World.Character(id)
-		g.play(time.Nanosecond)
+		g.Step()
 		after, _ := g.World.Character(id)
 		metres += before.Place.Pos.Dist(after.Place.Pos)
 	}
@@ -83,7 +75,7 @@ func TestBotsFightHonestlyInBothWays(t *testing.T) {
 				corner := fray.Place{Heading: 45 + 90*float32(i)}.Ahead(25)
 				must(t, g.World.Spawns.SetHome(g.add(bot.Config{}), &spawn.Point{Pos: corner}))
 			}
-			g.play(100 * time.Second)
+			g.Advance(100 * time.Second)
 
 			hits := fraytest.Events[world.Hit](g.Harness)
 			for _, weapon := range []fray.Weapon{combat.Rifle, combat.Sword, combat.Grenade, combat.Fall} {
@@ -112,7 +104,7 @@ func TestAVictimWhoReportsHisDamageAlsoReportsHisDeath(t *testing.T) {
 	g.add(bot.Config{})
 	must(t, g.World.Combat.SetHealth(g.add(bot.Config{Idle: true}), 1))
 	g.RunUntil("Bob is hit", func() bool {
-		g.play(time.Nanosecond)
+		g.Step()
 		return len(fraytest.Events[world.Hit](g.Harness)) > 0
 	})
 	// Without his word the server would wait a second.
@@ -126,7 +118,7 @@ func TestTheSameSeedsGiveTheSameGame(t *testing.T) {
 		g := newGame(t, fraytest.Config{}, combat.Rifle, combat.Pistol, combat.Grenade)
 		g.add(bot.Config{})
 		g.add(bot.Config{})
-		g.play(30 * time.Second)
+		g.Advance(30 * time.Second)
 		return g.Transcript()
 	}
 	if first, second := transcript(), transcript(); len(first) < 20 || !slices.Equal(first, second) {
@@ -136,13 +128,13 @@ func TestTheSameSeedsGiveTheSameGame(t *testing.T) {
 
 func TestAnIdleBotSaysItsLinesAndDoesNothingElse(t *testing.T) {
 	g := newGame(t, fraytest.Config{}, combat.Rifle)
-	ann := g.add(bot.Config{Idle: true, Say: []string{"hello", "again"}})
 	g.add(bot.Config{Idle: true})
+	bob := g.add(bot.Config{Idle: true, Say: []string{"hello", "again"}})
 	g.Reset()
-	if d := g.walked(ann, time.Minute); d != 0 {
+	if d := g.walked(bob, time.Minute); d != 0 {
 		t.Errorf("walked %v m", d)
 	}
-	g.ExpectTranscript(`Ann said "hello"`, `Ann said "again"`)
+	g.ExpectTranscript(`Bob said "hello"`, `Bob said "again"`)
 }
 
 func TestABotObeysWhatHoldsItBack(t *testing.T) {
@@ -185,6 +177,6 @@ func TestABotSparesTeammates(t *testing.T) {
 		must(t, g.World.SetTeam(g.add(bot.Config{}), 1))
 	}
 	g.Advance(200 * time.Millisecond)
-	g.play(20 * time.Second)
+	g.Advance(20 * time.Second)
 	fraytest.Expect[world.Shot](g.Harness)
 }

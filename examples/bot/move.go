@@ -54,7 +54,7 @@ func (b *Bot) walk(me client.Self, elapsed time.Duration) error {
 
 func speed(me client.Self) float32 {
 	limit := 0.9 * me.SpeedLimit // leaves room for frames that arrive bunched
-	switch me.Phase {
+	switch me.CarryPhase {
 	case wire.PhaseGrab, wire.PhasePut:
 		return 0
 	case wire.PhaseCarry:

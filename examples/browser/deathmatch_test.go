@@ -50,7 +50,7 @@ func TestAPlayerKillsABotAndTheInspectorShowsIt(t *testing.T) {
 	game.waitFor(`document.hidden`)
 	inspector.waitFor(says("#deaths", markupName+" killed Ann (rifle"))
 	inspector.waitFor(says("#chat", markupName+": "+markupLine) + " && " + noMarkup)
-	game.waitFor(`me().status.phase == 2`)
+	game.waitFor(`me().status.carryPhase == 2`)
 	inspector.close()
 	game.show()
 

@@ -38,8 +38,8 @@ type row struct {
 
 func newBoard(w *world.World, report func(string)) *board {
 	b := &board{w: w, report: report, points: map[fray.Team]int{}, wins: map[fray.Team]int{}, rows: map[fray.ID]*row{}}
-	b.publish(everyone, "arena", arenaSize)
-	b.publish(everyone, "goal", killsToWin)
+	b.publish("arena", arenaSize)
+	b.publish("goal", killsToWin)
 	world.On(w, func(e world.Leave) {
 		// Those who stay to the end stay on the final scoreboard.
 		if e.Reason != world.LeaveShutdown {
@@ -58,15 +58,15 @@ func (b *board) enlist(id fray.ID, team fray.Team) {
 func (b *board) beginRound() {
 	b.round++
 	clear(b.points)
-	b.publish(everyone, "round", b.round)
+	b.publish("round", b.round)
 	b.publishPoints()
-	check(b.w, b.w.State.Set(everyone, "winner", ""))
+	check(b.w, b.w.State.SetGlobal("winner", ""))
 	b.announce(fray.NoTeam, "Round %d: the first team to %d kills wins", b.round, killsToWin)
 }
 
 func (b *board) endRound(winner fray.Team) {
 	b.wins[winner]++
-	check(b.w, b.w.State.Set(everyone, "winner", teams[winner].name))
+	check(b.w, b.w.State.SetGlobal("winner", teams[winner].name))
 	b.announce(winner, "Team %s wins round %d (red %d, blue %d)", teams[winner].name, b.round, b.points[red], b.points[blue])
 }
 
@@ -91,9 +91,9 @@ func (b *board) record(e world.Death) fray.Team {
 func (b *board) credit(id fray.ID, change func(*row)) {
 	if r, ok := b.rows[id]; ok {
 		change(r)
-		b.publish(id, "kills", r.kills)
-		b.publish(id, "deaths", r.deaths)
-		b.publish(id, "assists", r.assists)
+		b.publishOf(id, "kills", r.kills)
+		b.publishOf(id, "deaths", r.deaths)
+		b.publishOf(id, "assists", r.assists)
 	}
 }
 
@@ -146,16 +146,15 @@ func (b *board) tell(id fray.ID, line string) {
 	check(b.w, b.w.Chat.Send(id, world.Line{Text: line}))
 }
 
-// everyone stands for the world where state is set.
-var everyone fray.ID
+func (b *board) publish(key string, n int) { check(b.w, b.w.State.SetGlobal(key, strconv.Itoa(n))) }
 
-func (b *board) publish(of fray.ID, key string, n int) {
-	check(b.w, b.w.State.Set(of, key, strconv.Itoa(n)))
+func (b *board) publishOf(player fray.ID, key string, n int) {
+	check(b.w, b.w.State.Set(player, key, strconv.Itoa(n)))
 }
 
 func (b *board) publishPoints() {
-	b.publish(everyone, "red", b.points[red])
-	b.publish(everyone, "blue", b.points[blue])
+	b.publish("red", b.points[red])
+	b.publish("blue", b.points[blue])
 }
 
 // check reports the orders that the world refused, which a handler has nobody

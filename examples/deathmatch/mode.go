@@ -116,7 +116,7 @@ func (m *match) restart() {
 	m.beginRound()
 	m.pause(false)
 	for p := range m.w.Players() {
-		if p.InWorld() {
+		if p.Phase != spawn.PreSpawn {
 			check(m.w, m.w.Spawns.Respawn(p.ID, nil))
 		}
 	}

@@ -122,7 +122,7 @@ func TestAKillIsAnnouncedAndScored(t *testing.T) {
 			t.Errorf("the news is %q and the chat %q, want %q", g.news, lastChat(eve), line)
 		}
 		hud := map[string]string{"arena": "80", "round": "1", "goal": "20", "red": "1", "blue": "0"}
-		state := bob.State(everyone)
+		state := bob.GlobalState()
 		if delete(state, "carry"); !maps.Equal(state, hud) || bob.State(ann.ID())["kills"] != "1" {
 			t.Errorf("Bob has %v of the world and %v of Ann", state, bob.State(ann.ID()))
 		}
@@ -146,7 +146,7 @@ func TestAFallScoresForNobody(t *testing.T) {
 		g.Advance(2 * protection)
 		g.must(ann.Report(client.Damage{Weapon: combat.Fall, Amount: 100}))
 		g.Advance(2 * time.Second)
-		if state := ann.State(everyone); lastChat(ann) != "Ann died (fall)" || state["red"] != "0" || state["blue"] != "0" {
+		if state := ann.GlobalState(); lastChat(ann) != "Ann died (fall)" || state["red"] != "0" || state["blue"] != "0" {
 			t.Errorf("chat %q, state %v", lastChat(ann), state)
 		}
 	})
@@ -190,15 +190,15 @@ func TestARoundEndsAtTheGoalAndTheNextStartsAfresh(t *testing.T) {
 			g.WaitAlive(bob)
 		}
 		g.kill(ann, bob, fray.Torso)
-		if got := lastChat(ann); got != "Team red wins round 1 (red 20, blue 0)" || ann.State(everyone)["winner"] != "red" {
-			t.Errorf("chat %q, state %v", got, ann.State(everyone))
+		if got := lastChat(ann); got != "Team red wins round 1 (red 20, blue 0)" || ann.GlobalState()["winner"] != "red" {
+			t.Errorf("chat %q, state %v", got, ann.GlobalState())
 		}
 		eve := g.enter("Eve", "/team")
 		if !ann.Self().Frozen || !eve.Self().Frozen {
 			t.Error("somebody can move between rounds")
 		}
 		g.Advance(intermission)
-		state := ann.State(everyone)
+		state := ann.GlobalState()
 		if state["round"] != "2" || state["red"] != "0" || state["winner"] != "" {
 			t.Errorf("state %v, want a new round", state)
 		}

@@ -6,8 +6,6 @@ import (
 	"io"
 	"strings"
 	"time"
-
-	"github.com/fray/fray"
 )
 
 const (
@@ -96,7 +94,7 @@ func (c *console) run(line string) {
 		return
 	}
 	line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
-	if line == "" || line[0] == '#' || line[0] == '/' && c.w.Chat.Run(fray.ID{}, line) {
+	if line == "" || line[0] == '#' || line[0] == '/' && c.w.Chat.Run(line) {
 		return
 	}
 	word := strings.Fields(line)[0]

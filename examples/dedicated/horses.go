@@ -11,14 +11,14 @@ import (
 // ends a carry as "mounted", and a rider cannot be knocked out or carried.
 func horses(w *world.World) map[string]luaapi.Function {
 	return map[string]luaapi.Function{
-		"MountPlayer": func(c *luaapi.Call) int {
+		"MountPlayer": func(c *luaapi.Call) luaapi.Result {
 			rider := c.Player(1)
 			if who, _ := w.Character(rider); who.KnockedOut {
 				return c.Done(w.Carries.MayAct(rider)) // the refusal, with its sentence
 			}
 			return c.Done(w.Carries.Begin(rider, carry.Riding, 0))
 		},
-		"ThrowPlayerFromHorse": func(c *luaapi.Call) int {
+		"ThrowPlayerFromHorse": func(c *luaapi.Call) luaapi.Result {
 			return c.Done(w.Carries.End(c.Player(1), carry.Riding))
 		},
 	}

@@ -280,7 +280,7 @@ func TestDuelArenaLetsTwoFightAtATime(t *testing.T) {
 	m.attack(cy, ann.ID(), combat.Sword)
 	m.attack(ann, cy.ID(), combat.Sword)
 	m.attack(cy, di.ID(), combat.Sword)
-	check(t, m.w.Combat.Deal(combat.Damage{Victim: ann.ID(), Weapon: combat.Fall}))
+	check(t, m.w.Combat.Deal(combat.Damage{Victim: ann.ID(), Weapon: combat.Fall, Amount: 20}))
 	m.attack(bob, ann.ID(), combat.Sword)
 	fraytest.Expect[world.Refused](m.Harness)
 	equal(t, "health", []float32{ann.Self().Health, cy.Self().Health, di.Self().Health}, []float32{65, 100, 100})

@@ -65,7 +65,7 @@ func (r *rules) onSpawn(e spawn.Event) {
 	switch e.Kind {
 	case spawn.EventGranted:
 		r.carry.Respawned(e.Player, e.Grant.Place)
-		_ = r.combat.Revive(e.Player)
+		_ = r.combat.Respawned(e.Player)
 		_ = r.combat.Give(e.Player, combat.Sword, 0)
 		r.put(e.Player, e.Grant.Warp, e.Grant.Place)
 	case spawn.EventWarped:

@@ -83,7 +83,7 @@ func (r *rules) move(id int64, warp uint32, x, y float32) error {
 // and leaves a wound that bleeds.
 func (r *rules) strike(id, victim int64) error {
 	defer r.settle()
-	blow, err := r.combat.Claim(r.now, combat.Claim{Attacker: fray.IDOf(id), Victim: fray.IDOf(victim), Weapon: combat.Sword})
+	blow, err := r.combat.WeighClaim(r.now, combat.Claim{Attacker: fray.IDOf(id), Victim: fray.IDOf(victim), Weapon: combat.Sword})
 	if err != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ test("a corpse is grabbed, carried and put down", async () => {
   const corpse = bodyInReach(ann.session);
   assert.deepEqual(corpse.owner, bob.self.id);
   grabOrPutDown(ann.session);
-  await until("she has carried it", () => ann.self.position.y > 1, () => ann.self.status.phase === Phase.carry && step({ x: 0, y: 1 }));
+  await until("she has carried it", () => ann.self.position.y > 1, () => ann.self.status.carryPhase === Phase.carry && step({ x: 0, y: 1 }));
   grabOrPutDown(ann.session);
   await until("it is down", () => !ann.self.carrying && bob.heard.CarryEnd.length > 0);
   const lies = { x: ann.self.position.x + 1.5, y: ann.self.position.y };

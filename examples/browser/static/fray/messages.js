@@ -18,7 +18,7 @@ const status = {
   flags: flags("dead", "knockedOut", "frozen", "invulnerable"),
   carrying: id,
   carriedBy: id,
-  phase: n8,
+  carryPhase: n8,
   speed: f32,
 };
 

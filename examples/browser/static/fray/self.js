@@ -21,7 +21,7 @@ export class Self {
   /** @type {import("./view.js").Status} */
   status = {
     team: 0, dead: false, knockedOut: false, frozen: false, invulnerable: false,
-    carrying: NOBODY, carriedBy: NOBODY, phase: 0, speed: 0,
+    carrying: NOBODY, carriedBy: NOBODY, carryPhase: 0, speed: 0,
   };
   /** @type {Map<number, number>} The rounds of each weapon that he holds. */
   inventory = new Map();

@@ -12,7 +12,7 @@ import { NO_WEAPON, sameId } from "./fields.js";
  * @property {boolean} invulnerable
  * @property {Id} carrying
  * @property {Id} carriedBy
- * @property {number} phase Of the carry: a {@link Phase}.
+ * @property {number} carryPhase Of the carry: a {@link Phase}.
  * @property {number} speed The carrier's pace.
  */
 

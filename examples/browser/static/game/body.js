@@ -21,7 +21,7 @@ export function walk(session, direction, aim, elapsed) {
   const { self } = session;
   if (!self.canMove) return;
   self.heading = headingTo(self.position, aim);
-  const stooping = self.status.phase === Phase.grab || self.status.phase === Phase.put;
+  const stooping = self.status.carryPhase === Phase.grab || self.status.carryPhase === Phase.put;
   if (stooping || (direction.x === 0 && direction.y === 0)) return;
   const speed = Math.min(RUN_SPEED, 0.95 * self.speedLimit);
   const metres = (speed * Math.min(elapsed, LONGEST_STEP_MS)) / 1000;

@@ -38,7 +38,7 @@ export class Hud {
 
   draw() {
     const { self, state, server } = this.#client.session;
-    const hint = self.carrying ? CARRY_HINTS[self.status.phase] : "";
+    const hint = self.carrying ? CARRY_HINTS[self.status.carryPhase] : "";
     const texts = {
       red: state.get("red") ?? 0,
       blue: state.get("blue") ?? 0,
