@@ -54,7 +54,7 @@ func (s *Server) runTasks() {
 		if t := <-s.tasks; t.claimed.CompareAndSwap(false, true) {
 			err := catch("a function passed to Do", func() { t.fn(s.world) })
 			s.world.Advance(0)
-			s.deliver() // the outbox is bounded, and many tasks must not fill it
+			s.relay.deliver() // the outbox is bounded, and many tasks must not fill it
 			t.done <- err
 		}
 	}

@@ -25,7 +25,12 @@ const rewindMargin = 200 * time.Millisecond
 
 // input hands clients' messages to the world.
 type input struct {
-	*Server
+	world  *world.World
+	cfg    *Config
+	relay  *relay
+	logins *logins
+	meter  *meter
+
 	// One message of each kind is decoded into again and again.
 	scratch [256]wire.Message
 }
@@ -98,7 +103,7 @@ func (in *input) route(sess *session, msg wire.Message, reliable bool) error {
 
 // routeByLife takes the messages whose life it is for the server to check.
 func (in *input) routeByLife(sess *session, msg wire.Message) error {
-	in.deliver() // brings the session's lives up to date
+	in.relay.deliver() // brings the session's lives up to date
 	to, id := in.world.Input, sess.player
 	switch m := msg.(type) {
 	case *wire.RequestSpawn:

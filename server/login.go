@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/netip"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/fray/fray"
@@ -41,10 +42,14 @@ type Account struct {
 
 // logins takes connections from their hello to a place in the world.
 type logins struct {
-	*Server
-	pending []*session // greeting or logging in
-	running int        // calls of Config.Login whose results have not been taken
-	results chan loginResult
+	world *world.World
+	cfg   *Config
+	relay *relay
+
+	draining atomic.Bool // newcomers are refused
+	pending  []*session  // greeting or logging in
+	running  int         // calls of Config.Login whose results have not been taken
+	results  chan loginResult
 }
 
 type loginResult struct {
@@ -63,15 +68,15 @@ func (l *logins) hello(sess *session, hello *wire.ClientHello) {
 	newcomer := world.Newcomer{Name: hello.Name, NoCarry: hello.Capabilities&wire.CanCarry == 0}
 	switch {
 	case len(hello.Name) > maxName:
-		l.disconnect(sess, wire.CodeName, "The name is too long.")
+		l.relay.disconnect(sess, wire.CodeName, "The name is too long.")
 	case len(hello.Credential) > maxCredential:
-		l.disconnect(sess, wire.CodeLogin, "The credential is too long.")
+		l.relay.disconnect(sess, wire.CodeLogin, "The credential is too long.")
 	case l.cfg.RequireCarry && newcomer.NoCarry:
-		l.disconnect(sess, wire.CodeUnsupported, "This server needs a client that supports carrying.")
+		l.relay.disconnect(sess, wire.CodeUnsupported, "This server needs a client that supports carrying.")
 	case l.cfg.Login == nil || l.draining.Load():
 		l.admit(sess, newcomer)
 	case l.running == l.cfg.MaxLogins:
-		l.disconnect(sess, wire.CodeFull, "Too many players are logging in. Try again in a moment.")
+		l.relay.disconnect(sess, wire.CodeFull, "Too many players are logging in. Try again in a moment.")
 	default:
 		l.start(sess, newcomer, Login{Name: hello.Name, Credential: bytes.Clone(hello.Credential), Addr: sess.conn.Addr()})
 	}
@@ -103,9 +108,9 @@ func (l *logins) advance() {
 	l.pending = slices.DeleteFunc(l.pending, func(sess *session) bool {
 		switch overdue := !now.Before(sess.deadline); {
 		case overdue && sess.stage == greeting:
-			l.disconnect(sess, wire.CodeTimeout, "The client sent no hello.")
+			l.relay.disconnect(sess, wire.CodeTimeout, "The client sent no hello.")
 		case overdue && sess.stage == loggingIn:
-			l.disconnect(sess, wire.CodeLogin, "The login took too long.")
+			l.relay.disconnect(sess, wire.CodeLogin, "The login took too long.")
 		}
 		return sess.stage >= playing
 	})
@@ -125,30 +130,30 @@ func (l *logins) finish(r loginResult) {
 	case r.err == nil:
 		l.admit(r.sess, r.newcomer)
 	case refused:
-		l.disconnect(r.sess, wire.CodeLogin, refusal.Error())
+		l.relay.disconnect(r.sess, wire.CodeLogin, refusal.Error())
 	default:
 		l.cfg.Logger.Warn("login failed", "addr", r.sess.conn.Addr(), "err", r.err)
-		l.disconnect(r.sess, wire.CodeLogin, "The login failed.")
+		l.relay.disconnect(r.sess, wire.CodeLogin, "The login failed.")
 	}
 }
 
 // admit makes a player of a session, if the world will have him.
 func (l *logins) admit(sess *session, newcomer world.Newcomer) {
 	if l.draining.Load() {
-		l.disconnect(sess, wire.CodeShutdown, "The server takes no new players.")
+		l.relay.disconnect(sess, wire.CodeShutdown, "The server takes no new players.")
 		return
 	}
 	w := l.world
 	id, err := w.Input.Join(newcomer)
 	if err != nil {
-		l.disconnect(sess, joinCode(err), err.Error())
+		l.relay.disconnect(sess, joinCode(err), err.Error())
 		return
 	}
 	sess.stage, sess.player = playing, id
 	// A connect handler may have kicked him, and then the world has no name for him.
 	name := cmp.Or(w.Name(id), newcomer.Name)
 	l.cfg.Logger.Debug("player joined", "player", id, "name", name, "addr", sess.conn.Addr())
-	l.welcome(sess, &wire.ServerHello{
+	l.relay.welcome(sess, &wire.ServerHello{
 		Player: id, Name: name, Reported: l.cfg.Damage == world.Reported,
 		TickRate: uint16(l.cfg.TickRate), ViewDelay: l.cfg.viewDelay(), Time: w.Uptime(),
 	})

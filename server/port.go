@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 )
 
@@ -82,7 +81,7 @@ func (s *Server) receive() error {
 				s.accept(p, &datagrams[i])
 			}
 			// The outbox is bounded, and a burst of input must not fill it.
-			s.deliver()
+			s.relay.deliver()
 		}
 	}
 	return nil
@@ -110,7 +109,7 @@ func (s *Server) accept(p *port, d *link.Datagram) {
 	for _, m := range conn.Messages() {
 		s.input.handle(sess, m)
 	}
-	s.reap(sess)
+	s.relay.reap(sess)
 }
 
 // flush sends each client its datagrams for this tick.
@@ -118,11 +117,11 @@ func (s *Server) flush() (err error) {
 	for _, p := range s.ports {
 		err = errors.Join(err, s.flushPort(p))
 	}
-	for _, sess := range s.players.ended {
-		s.reap(sess)
+	for _, sess := range s.relay.players.ended {
+		s.relay.reap(sess)
 	}
-	clear(s.players.ended)
-	s.players.ended = s.players.ended[:0]
+	clear(s.relay.players.ended)
+	s.relay.players.ended = s.relay.players.ended[:0]
 	return err
 }
 
@@ -134,14 +133,14 @@ func (s *Server) flushPort(p *port) error {
 			continue
 		}
 		if sess.stage == playing {
-			s.stream.snapshot(sess)
+			s.relay.stream.snapshot(sess)
 		}
 		if err := sess.conn.Flush(now, &p.batch, sess.unreliable...); err != nil {
 			s.world.ReportError(err)
 		}
 		sess.unreliable = sess.unreliable[:0]
 		if sess.stage != ended && sess.conn.Err() != nil {
-			s.players.ended = append(s.players.ended, sess)
+			s.relay.players.ended = append(s.relay.players.ended, sess)
 		}
 		if sess.conn.Done() {
 			p.sessions[i] = nil
@@ -169,27 +168,4 @@ func (s *Server) send(p *port) error {
 		return fmt.Errorf("server: sending: %w", err)
 	}
 	return nil
-}
-
-// encoder turns a message into bytes once, for any number of clients.
-type encoder struct {
-	buf    []byte
-	report func(error)
-}
-
-// encode returns m for the link. Its body is valid until the next call.
-func (e *encoder) encode(m wire.Message) (link.Message, bool) {
-	var err error
-	if e.buf, err = wire.Append(e.buf[:0], m); err != nil {
-		e.report(err)
-		return link.Message{}, false
-	}
-	return link.Message{Kind: m.Kind(), Body: e.buf, Reliable: wire.Reliable(m)}, true
-}
-
-// send sends m to one client.
-func (e *encoder) send(to *session, m wire.Message) {
-	if encoded, ok := e.encode(m); ok {
-		to.send(encoded)
-	}
 }

@@ -31,13 +31,11 @@ type Server struct {
 	cfg   Config
 	world *world.World
 
-	ports   []*port
-	players players
-	logins  logins
-	input   input
-	stream  stream
-	out     encoder
-	meter   meter
+	ports  []*port
+	logins *logins // from a hello to a player
+	input  *input  // from a player to the world
+	relay  *relay  // from the world to the players
+	meter  meter
 
 	lastStep time.Time
 	tasks    chan *task
@@ -46,9 +44,8 @@ type Server struct {
 	busy     bool // game code may be running
 	stopping bool // and has asked for a shutdown
 
-	draining atomic.Bool
-	empty    chan struct{}
-	emptied  sync.Once
+	empty   chan struct{}
+	emptied sync.Once
 }
 
 // New returns a server for w, or an error that names a bad field of cfg. It
@@ -71,10 +68,10 @@ func New(w *world.World, cfg Config) (*Server, error) {
 	if _, err := s.newListener(); err != nil {
 		return nil, err
 	}
-	s.out.report = w.ReportError
-	s.logins = logins{Server: s, results: make(chan loginResult, cfg.MaxLogins)}
-	s.input = input{Server: s}
-	s.stream = newStream(w, &s.cfg, &s.players, &s.out)
+	s.relay = newRelay(w, &s.cfg, &s.meter)
+	s.logins = &logins{world: w, cfg: &s.cfg, relay: s.relay, results: make(chan loginResult, cfg.MaxLogins)}
+	s.input = &input{world: w, cfg: &s.cfg, relay: s.relay, logins: s.logins, meter: &s.meter}
+	world.On(w, func(world.Refused) { s.meter.refused = true })
 	return s, w.Input.SetWay(cfg.Damage)
 }
 
@@ -120,10 +117,10 @@ func (s *Server) step(now time.Time) error {
 	err := s.receive()
 	s.runTasks()
 	s.world.Advance(0)
-	s.deliver()
-	s.stream.update()
+	s.relay.deliver()
+	s.relay.stream.update()
 	err = errors.Join(err, s.flush())
-	if s.draining.Load() && s.players.count == 0 {
+	if s.logins.draining.Load() && s.relay.players.count == 0 {
 		s.emptied.Do(func() { close(s.empty) })
 	}
 	s.publish(time.Since(started))
@@ -142,7 +139,7 @@ func (s *Server) elapsed(now time.Time) time.Duration {
 // Drain makes the server refuse newcomers from now on. The channel is closed
 // once the last player has left.
 func (s *Server) Drain() <-chan struct{} {
-	s.draining.Store(true)
+	s.logins.draining.Store(true)
 	return s.empty
 }
 
@@ -157,23 +154,23 @@ func (s *Server) Shutdown() {
 	close(s.closed)
 	w := s.world
 	w.Advance(0)
-	s.deliver()
+	s.relay.deliver()
 	var players []fray.ID
 	for sess := range s.sessions {
 		if !sess.player.IsZero() {
 			players = append(players, sess.player)
 		}
-		s.disconnect(sess, wire.CodeShutdown, "The server is shutting down.")
+		s.relay.disconnect(sess, wire.CodeShutdown, "The server is shutting down.")
 	}
 	_ = s.flush() // a broken transport has nobody left to tell
 	for _, id := range players {
 		_ = w.Input.Leave(id, world.LeaveShutdown) // an earlier handler may have kicked him
-		s.deliver()
+		s.relay.deliver()
 	}
 	// A tick handles only so many events, and the leaves must not be left over.
 	for try := 0; try < 100 && w.Stats().Events > 0; try++ {
 		w.Advance(time.Nanosecond)
-		s.deliver()
+		s.relay.deliver()
 	}
 	s.emptied.Do(func() { close(s.empty) })
 	s.publishCounts()

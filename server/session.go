@@ -3,13 +3,10 @@ package server
 import (
 	"bytes"
 	"context"
-	"errors"
 	"time"
 
 	"github.com/fray/fray"
-	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
-	"github.com/fray/fray/world"
 )
 
 // maxUnreliable is how many unreliable messages wait for one client's flush.
@@ -86,66 +83,4 @@ func (p *players) of(id fray.ID) *session {
 		return sess
 	}
 	return nil
-}
-
-// disconnect ends a session from this side. The world is told by the caller,
-// unless it was the world that asked.
-func (s *Server) disconnect(sess *session, code wire.DisconnectCode, why string) {
-	sess.conn.Close(s.world.Now(), wire.Disconnect{Code: code, Text: why})
-	s.end(sess)
-}
-
-// end lets go of all that a session holds but its connection.
-func (s *Server) end(sess *session) {
-	if sess.stage == ended {
-		return
-	}
-	switch sess.stage {
-	case playing:
-		s.stream.leave(sess)
-		s.players.remove(sess)
-	case loggingIn:
-		sess.cancelLogin()
-	}
-	if gone, ok := errors.AsType[*wire.Disconnect](sess.conn.Err()); ok {
-		s.meter.disconnect(gone.Code)
-	}
-	s.cfg.Logger.Debug("connection ended", "player", sess.player, "addr", sess.conn.Addr(), "reason", sess.conn.Err())
-	sess.stage, sess.player = ended, fray.ID{}
-}
-
-// reap tells the world of a connection that has ended by itself.
-func (s *Server) reap(sess *session) {
-	err := sess.conn.Err()
-	if err == nil || sess.stage == ended {
-		return
-	}
-	id := sess.player
-	s.end(sess)
-	if !id.IsZero() {
-		// He may have been kicked, and be gone already.
-		_ = s.world.Input.Leave(id, leaveReason(err))
-	}
-}
-
-func leaveReason(err error) world.LeaveReason {
-	switch {
-	case errors.Is(err, wire.CodeTimeout):
-		return world.LeaveTimeout
-	case errors.Is(err, wire.CodeFlooding), errors.Is(err, wire.CodeSlow), errors.Is(err, wire.CodeProtocol):
-		return world.LeaveDropped
-	}
-	return world.LeaveQuit // whatever else a client says as it goes
-}
-
-func disconnectCode(reason world.LeaveReason) wire.DisconnectCode {
-	switch reason {
-	case world.LeaveTimeout:
-		return wire.CodeTimeout
-	case world.LeaveReplaced:
-		return wire.CodeReplaced
-	case world.LeaveShutdown:
-		return wire.CodeShutdown
-	}
-	return wire.CodeKicked
 }

@@ -58,7 +58,7 @@ type Peer struct {
 
 // Peer describes the connection of a player, if he has one.
 func (s *Server) Peer(id fray.ID) (Peer, bool) {
-	sess := s.players.of(id)
+	sess := s.relay.players.of(id)
 	if sess == nil {
 		return Peer{}, false
 	}
@@ -123,7 +123,7 @@ func (s *Server) publishCounts() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	p := &m.published
-	p.Players, p.Logins, p.Traffic = s.players.count, s.logins.running, m.traffic
+	p.Players, p.Logins, p.Traffic = s.relay.players.count, s.logins.running, m.traffic
 	p.Connections, p.Handshakes = 0, 0
 	for _, port := range s.ports {
 		p.Connections += port.listener.Len()
@@ -145,7 +145,7 @@ func moveCounts(to *map[string]uint64, from map[string]uint64) {
 
 func (s *Server) loss() float64 {
 	var lost, received uint64
-	for _, sess := range s.players.bySlot {
+	for _, sess := range s.relay.players.bySlot {
 		if sess != nil {
 			stats := sess.conn.Stats()
 			lost, received = lost+stats.DatagramsLost, received+stats.DatagramsReceived

@@ -5,89 +5,16 @@ import (
 
 	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/wire"
-	"github.com/fray/fray/wire/link"
 	"github.com/fray/fray/world"
 )
 
-// deliver empties the world's outbox into the clients' queues.
-func (s *Server) deliver() {
-	for effect := range s.world.Outbox() {
-		s.apply(&effect)
-	}
-}
-
-// welcome starts a new player's stream with his hello. The outbox may hold
-// effects from before he joined, among them the drop of his slot's last holder,
-// so he starts to listen at the first that is addressed to him.
-func (s *Server) welcome(sess *session, hello *wire.ServerHello) {
-	s.out.send(sess, hello)
-	id, listening := sess.player, false
-	for effect := range s.world.Outbox() {
-		if !listening && effect.Subject == id {
-			listening = true
-			s.players.add(sess)
-		}
-		s.apply(&effect)
-	}
-}
-
-func (s *Server) apply(e *world.Effect) {
-	subject := s.players.of(e.Subject)
-	switch n := e.Notice.(type) {
-	case world.GoneNotice:
-		s.stream.remove(e.Subject)
-	case world.DropNotice:
-		if subject != nil {
-			s.disconnect(subject, disconnectCode(n.Reason), n.Text)
-		}
-	case world.GrantNotice:
-		if subject != nil {
-			subject.life = n.Life
-		}
-	case world.RecallNotice:
-		if subject != nil {
-			subject.recalled = n.Life
-		}
-	case world.Refused:
-		s.meter.refused = true
-	}
-	if m := s.message(e); m != nil {
-		if encoded, ok := s.out.encode(m); ok {
-			s.sendTo(e, subject, encoded)
-		}
-	}
-}
-
-// sendTo sends m to the audience of e, and to nobody twice.
-func (s *Server) sendTo(e *world.Effect, subject *session, m link.Message) {
-	var audience []*session
-	switch e.Audience {
-	case world.ToEveryone:
-		audience = s.players.bySlot
-	case world.ToViewers, world.ToSubjectAndViewers:
-		audience = s.stream.viewers(e.Subject)
-	}
-	also := s.players.of(e.Also)
-	if also != nil {
-		also.send(m)
-	}
-	if subject != nil && subject != also && (e.Audience == world.ToSubject || e.Audience == world.ToSubjectAndViewers) {
-		subject.send(m)
-	}
-	for _, sess := range audience {
-		if sess != nil && sess != also {
-			sess.send(m)
-		}
-	}
-}
-
 // message translates a notice, or returns nil if it has no message of its own.
-func (s *Server) message(e *world.Effect) wire.Message {
+func (r *relay) message(e *world.Effect) wire.Message {
 	switch n := e.Notice.(type) {
 	case world.GrantNotice:
 		return grantMessage(n.Grant)
 	case world.RespawnNotice:
-		return &wire.PlayerSpawned{ID: e.Subject, Time: s.world.Uptime(), Life: n.Life, Look: n.Look, Place: n.Place, Jumps: n.Jumps}
+		return &wire.PlayerSpawned{ID: e.Subject, Time: r.world.Uptime(), Life: n.Life, Look: n.Look, Place: n.Place, Jumps: n.Jumps}
 	case world.RecallNotice:
 		return &wire.Recall{Life: n.Life}
 	case world.WarpNotice:
@@ -120,7 +47,7 @@ func (s *Server) message(e *world.Effect) wire.Message {
 	case world.CarryEnd:
 		return &wire.CarryEnd{Carrier: n.Carrier, Body: n.Body, Reason: string(n.Reason), Rest: n.Rest}
 	case world.Refused:
-		return s.refusalMessage(&n)
+		return r.refusalMessage(&n)
 	case world.Message:
 		return &wire.Custom{Topic: n.Topic, Data: n.Data, Unreliable: n.Unreliable}
 	}
@@ -129,9 +56,9 @@ func (s *Server) message(e *world.Effect) wire.Message {
 
 // refusalMessage says nothing of a character that the client cannot see: a
 // name or a distance in the sentence would make any ask a radar.
-func (s *Server) refusalMessage(r *world.Refused) wire.Message {
-	m := &wire.Refused{Action: string(r.Action), Reason: r.Refusal.Reason, Sentence: r.Refusal.Sentence}
-	if !r.Other.IsZero() && r.Other != r.Who && !slices.Contains(s.stream.viewers(r.Other), s.players.of(r.Who)) {
+func (r *relay) refusalMessage(refused *world.Refused) wire.Message {
+	m := &wire.Refused{Action: string(refused.Action), Reason: refused.Refusal.Reason, Sentence: refused.Refusal.Sentence}
+	if !refused.Other.IsZero() && refused.Other != refused.Who && !slices.Contains(r.stream.viewers(refused.Other), r.players.of(refused.Who)) {
 		m.Sentence = ""
 	}
 	return m
