@@ -89,19 +89,18 @@ func (stop Stop) apply(place fray.Place) fray.Place {
 
 // PutDown is the carrier's own wish to end his carry. He may say where the body
 // came to rest, also later in the put or in one that the host ordered. That
-// stands if at the end it is within 3 m of him and 1.5 m of his height, and the
-// way is open. Otherwise the body lies 1 m ahead of him.
+// stands if it is a valid place, at the end within 3 m of him and 1.5 m of his
+// height, and the way is open. Otherwise the body lies 1 m ahead of him.
 func (s *System) PutDown(now time.Time, carrier fray.ID, rest *Rest) error {
 	r, err := s.carryBy(carrier)
 	if err != nil {
 		return err
 	}
 	if rest != nil {
-		place, err := s.cfg.Bounds.Check(fray.Place{Pos: rest.Pos, Heading: rest.Heading})
-		if err != nil {
-			return err
+		r.said = nil
+		if place, err := s.cfg.Bounds.Check(fray.Place{Pos: rest.Pos, Heading: rest.Heading}); err == nil {
+			r.said = &Rest{Pos: place.Pos, Heading: place.Heading}
 		}
-		r.said = &Rest{Pos: place.Pos, Heading: place.Heading}
 	}
 	r.askPut(now, cmp.Or(r.putFor, EndPutDown))
 	s.progress(now, r)

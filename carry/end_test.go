@@ -77,6 +77,16 @@ func TestCarriersRestingPlaceStandsOnlyIfPlausible(t *testing.T) {
 	}
 }
 
+func TestCarriersRestingPlaceThatIsNotValidLeavesTheBodyAhead(t *testing.T) {
+	for _, said := range []carry.Rest{{Pos: east(-1)}, {Pos: east(nan)}, {Pos: east(1), Heading: nan}} {
+		h := newHost(t, carry.Config{Bounds: fray.Bounds{Max: fray.Vec3{X: 10, Y: 10}}})
+		h.carryUntil(carry.PhaseCarry)
+		h.ok(h.PutDown(h.now, ann, &said))
+		h.wait(2 * time.Second)
+		h.rested(oneAhead, "put", "ended: put down")
+	}
+}
+
 func TestBodyRestsWithinTheWorldWhereverItsCarrierIs(t *testing.T) {
 	h := newHost(t, carry.Config{Bounds: fray.Bounds{Max: east(10)}})
 	h.carryUntil(carry.PhaseGrab)
@@ -121,8 +131,7 @@ func TestLongestCarryEndsItInAnyPhaseHoweverOftenTimeAdvances(t *testing.T) {
 func TestRefusedStopLeavesTheCarryRunningForEver(t *testing.T) {
 	h := carrying(t, carry.PhaseCarry)
 	h.refused(fray.ErrBadPlace,
-		h.Stop(h.now, carry.Stop{Who: ann, At: new(east(1e6))}), h.Stop(h.now, carry.Stop{Who: ann, Heading: &nan}),
-		h.PutDown(h.now, ann, &carry.Rest{Pos: east(nan)}))
+		h.Stop(h.now, carry.Stop{Who: ann, At: new(east(1e6))}), h.Stop(h.now, carry.Stop{Who: ann, Heading: &nan}))
 	h.refused(carry.ErrNoCarry, h.Stop(h.now, carry.Stop{Who: cat}), h.PutDown(h.now, hans, nil), h.FailGrab(h.now, hans))
 	h.wait(1000 * time.Hour)
 	h.events()
