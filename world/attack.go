@@ -1,6 +1,8 @@
 package world
 
 import (
+	"cmp"
+
 	"github.com/fray/fray"
 	"github.com/fray/fray/combat"
 	"github.com/fray/fray/internal/enum"
@@ -59,7 +61,7 @@ func (in *Input) Claim(claim combat.Claim) error {
 		if in.way == Reported && victim != nil && victim.kind == fray.Player && victim.id != claim.Attacker {
 			return refuse.Because(combat.ErrWrongWay, "This server takes hits from the victim, not from the attacker.")
 		}
-		if err := w.bus.checkDepth(); err != nil {
+		if err := cmp.Or(victim.checkNoCorpse(), w.bus.checkDepth()); err != nil {
 			return err
 		}
 		blow, err = w.combat.WeighClaim(w.now, claim)
@@ -90,7 +92,7 @@ func (in *Input) spending(id fray.ID, weapon fray.Weapon, attack func() error) e
 func (in *Input) ClaimStealth(claim combat.Claim) error {
 	w := in.w
 	_, err := w.fighter(claim.Attacker)
-	if err == nil {
+	if err = cmp.Or(err, w.entry(claim.Victim).checkNoCorpse()); err == nil {
 		err = w.combat.ClaimStealth(w.now, claim)
 	}
 	if err == nil {
@@ -106,6 +108,9 @@ func (in *Input) ClaimStealth(claim combat.Claim) error {
 func (in *Input) Report(report combat.Report) error {
 	w := in.w
 	e, err := w.targetOf(fray.Player, report.Victim)
+	if err == nil {
+		e.told = VitalsNotice{}
+	}
 	switch {
 	case err != nil:
 	case in.way == Resolved:
@@ -141,6 +146,7 @@ func (in *Input) request(victim *entry, report combat.Report) error {
 func (in *Input) refuseReport(report combat.Report, err error) {
 	e := in.refuse(Refused{Who: report.Victim, Action: ActionReport, Other: report.Attacker, Weapon: report.Weapon}, err)
 	if e != nil {
+		e.told = VitalsNotice{} // the report may have waited while others were answered
 		in.w.tellVitals(e)
 	}
 }

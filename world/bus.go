@@ -19,7 +19,7 @@ const maxDepth = 8
 // ErrRunaway is reported when handlers or timers use up a tick's share.
 var ErrRunaway = errors.New("world: more events or timers than Config.MaxEventsPerTick; the rest wait for the next tick")
 
-// PanicError reports a handler, hook or timer that panicked.
+// PanicError reports a handler, hook, timer or function of the [Config] that panicked.
 type PanicError struct {
 	In    string // what was running
 	Value any    // what it panicked with
@@ -50,6 +50,7 @@ type bus struct {
 	handlers callbacks[func(Event)]
 	onError  callbacks[func(error)]
 	log      *slog.Logger
+	lapses   []*PanicError // of lookups, not yet reported
 
 	depth       int // of game code on the stack
 	limit, left int // events in a tick
@@ -155,6 +156,9 @@ func (w *World) dispatchInput() {
 // dispatch works off the queue, unless game code is running already.
 func (w *World) dispatch() {
 	b := &w.bus
+	if b.depth == 0 && len(b.lapses) > 0 {
+		b.reportLapses()
+	}
 	for b.depth == 0 && b.events.Len() > 0 {
 		if b.left == 0 {
 			b.overrun()

@@ -202,3 +202,28 @@ func TestAGrabIsCheckedAgainAfterEachApproval(t *testing.T) {
 		g.refused(g.Input.Grab(ann, bob), reason)
 	}
 }
+
+func TestAReportedLethalBlowEndsACarryAsADeathNotAsAHit(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{})
+	g.lift(ann, bob)
+	g.ok(g.fall(ann, 100))
+	g.Advance(time.Second)
+	g.want("hit Ann by nobody: 100", "carry end: carrier died", "death Ann by nobody")
+}
+
+func TestAKnockOutIsNoDeathAndLeavesHealthAsItIs(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	g.ok(g.Combat.SetHealth(ann, 40), g.Carries.KnockOut(ann, 0))
+	g.Advance(time.Minute)
+	g.want("knock out Ann")
+	c := g.get(ann)
+	equal(g, "Ann", [3]any{c.KnockedOut, c.Alive(), c.Health}, [3]any{true, true, float32(40)})
+}
+
+func TestAMarkedFightKeepsOneFromCarryingButNotFromBeingCarried(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{})
+	cy := g.player("Cy", 1)
+	g.ok(g.hurt(bob, ann, 1))
+	g.refused(g.Carries.Start(carry.Order{Carrier: ann, Body: cy}), carry.ErrBusy)
+	g.ok(g.Carries.Start(carry.Order{Carrier: cy, Body: bob}))
+}

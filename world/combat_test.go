@@ -78,7 +78,7 @@ func TestAReportWaitsForItsShotAndPassesNoFilter(t *testing.T) {
 	g.ok(g.Input.Shoot(combat.Shot{Attacker: ann, Life: 1}))
 	g.want("shot by Ann", "hit Bob by Ann: 100", "death Bob by Ann")
 	g.wantEffects("Shot to viewers of Ann", "Hit to Bob, also Ann", "Vitals to Bob",
-		"Vitals to Bob", "Status to Bob and viewers", "Death to Bob and viewers, also Ann", "Warp to Bob")
+		"Status to Bob and viewers", "Death to Bob and viewers, also Ann", "Warp to Bob")
 }
 
 func TestALethalReportIsADeathWhateverComesNext(t *testing.T) {
@@ -208,4 +208,57 @@ func TestOnlyTheSpawnedWithHealthAreAlive(t *testing.T) {
 		c, _ := g.Character(id)
 		equal(g, c.Name+" is alive", c.Alive(), want)
 	}
+}
+
+func TestADeathTellsItsVictimHisVitalsOnce(t *testing.T) {
+	for name, kill := range map[string]func(*game, fray.ID) error{
+		"a blow":    func(g *game, id fray.ID) error { return g.hurt(id, nobody, 100) },
+		"a request": func(g *game, id fray.ID) error { return g.fall(id, 100) },
+		"a kill":    func(g *game, id fray.ID) error { return g.Combat.Kill(id) },
+		"no health": func(g *game, id fray.ID) error { return g.Combat.SetHealth(id, 0) },
+	} {
+		g, ann, _ := duel(t, world.Config{})
+		g.ok(g.Input.SetWay(world.Resolved), kill(g, ann))
+		equal(g, "vitals after "+name, len(notices[world.VitalsNotice](g)), 1)
+	}
+}
+
+func TestEveryRefusedReportIsAnsweredWithTheServersHealth(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{})
+	report := combat.Report{Victim: bob, Life: 1, Attacker: ann, Health: 5}
+	g.ok(g.Input.Report(report), g.Input.Report(report), g.Combat.SetHealth(bob, 70))
+	g.forget()
+	g.Advance(time.Second)
+	g.wantEffects("Refused to Bob", "Vitals to Bob", "Refused to Bob", "Vitals to Bob")
+}
+
+func TestAReportOfArmourThatTheServerDoesNotKnowIsAnswered(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	g.ok(g.Input.Report(combat.Report{Victim: ann, Life: 1, Weapon: combat.Fall, Armour: 5}))
+	g.wantEffects("Hit to Ann", "Vitals to Ann")
+}
+
+func TestTheFilterSeesEveryTypeOfHit(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{})
+	var seen, dealt []fray.HitType
+	g.Combat.Filter(func(h world.Hit) world.Verdict { seen = append(seen, h.Type); return world.Cancel() })
+	for hit := fray.HitSwing; hit <= fray.HitOther; hit++ {
+		dealt = append(dealt, hit)
+		g.ok(g.Combat.Deal(combat.Damage{Victim: bob, Attacker: ann, Weapon: fray.NoWeapon, Type: hit, Amount: 500}))
+	}
+	g.want()
+	equal(g, "it saw all nine", len(seen) == 9 && slices.Equal(seen, dealt), true)
+}
+
+func TestARefusalIsRaisedWithItsFigures(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	far := g.player("Far", 10)
+	var got []world.Refused
+	world.On(g.World, func(e world.Refused) { e.Refusal.Sentence = ""; got = append(got, e) })
+	g.refused(g.Input.Claim(punch(ann, far)), fray.ErrTooFar)
+	g.refused(g.fall(ann, 401), combat.ErrTooMuch)
+	equal(g, "refusals", [2]world.Refused(got), [2]world.Refused{
+		{Who: ann, Action: world.ActionClaim, Other: far, Weapon: combat.Fists, Refusal: fray.Refusal{Reason: fray.ErrTooFar, Got: 10, Limit: 3.5}},
+		{Who: ann, Action: world.ActionReport, Weapon: combat.Fall, Refusal: fray.Refusal{Reason: combat.ErrTooMuch, Got: 401, Limit: 400}},
+	})
 }

@@ -17,6 +17,9 @@ import (
 // Config holds a world's settings. The zero value works.
 type Config struct {
 	// The settings of the four rule packages. Leave their Bounds unset.
+	//
+	// A function in them that panics is reported to [World.OnError] and counts
+	// as a no; a spawn policy, as selecting the nearest point to the origin.
 	Roster roster.Config
 	Spawn  spawn.Config
 	Combat combat.Config

@@ -26,13 +26,19 @@ func (cs *corpses) leaveFor(owner *entry) {
 	if w.cfg.CorpseTime == 0 {
 		return
 	}
-	if len(cs.list) == w.cfg.MaxCorpses && !cs.destroyFirst(func(corpse) bool { return true }) {
-		return
+	var evicted *entry
+	if len(cs.list) == w.cfg.MaxCorpses {
+		if evicted = cs.oldest(func(corpse) bool { return true }); evicted == nil {
+			return
+		}
 	}
 	c, _ := w.roster.Character(owner.id)
 	e := &entry{phase: spawn.Dead, life: 1, look: owner.look, visible: true, owner: owner.id}
 	if w.add(roster.Character{Kind: fray.Corpse, Name: c.Name, Team: c.Team, Place: c.Place}, e) != nil {
-		return // NPCs have taken every slot
+		return // Every slot is taken, and an eviction frees one only after its event.
+	}
+	if evicted != nil {
+		w.destroy(evicted)
 	}
 	cs.list = append(cs.list, corpse{entry: e})
 	w.raise(Corpse{Corpse: e.id, Owner: owner.id})
@@ -49,20 +55,19 @@ func (cs *corpses) abandon(owner fray.ID) {
 
 func (cs *corpses) expire() {
 	expired := func(c corpse) bool { return !c.until.IsZero() && !cs.w.now.Before(c.until) }
-	for cs.destroyFirst(expired) { // the condition does the work
+	for e := cs.oldest(expired); e != nil; e = cs.oldest(expired) {
+		cs.w.destroy(e)
 	}
 }
 
-// destroyFirst destroys the oldest corpse that matches and that nobody
-// carries, and reports whether there was one.
-func (cs *corpses) destroyFirst(match func(corpse) bool) bool {
+// oldest returns the oldest corpse that matches and that nobody carries, or nil.
+func (cs *corpses) oldest(match func(corpse) bool) *entry {
 	for _, c := range cs.list {
 		if match(c) && !cs.w.carry.Status(c.id).Carried {
-			cs.w.destroy(c.entry)
-			return true
+			return c.entry
 		}
 	}
-	return false
+	return nil
 }
 
 func (cs *corpses) forget(e *entry) {

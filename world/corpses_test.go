@@ -6,6 +6,7 @@ import (
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/carry"
+	"github.com/fray/fray/combat"
 	"github.com/fray/fray/world"
 )
 
@@ -57,4 +58,44 @@ func TestDeathsInOneTickKeepToTheLimitOnCorpses(t *testing.T) {
 	g.Advance(time.Second)
 	g.want("death Ann by nobody", "destroy Cy's corpse", "corpse Ann", "death Bob by nobody", "destroy Ann's corpse", "corpse Bob")
 	equal(g, "corpses", g.Stats().Corpses, 1)
+}
+
+func TestADeathThatFindsNoSlotForItsCorpseEvictsNone(t *testing.T) {
+	cfg := world.Config{CorpseTime: time.Hour, MaxCorpses: 1}
+	cfg.Roster.MaxEntities = 2
+	g, ann, bob := duel(t, cfg)
+	corpse := g.corpse(bob)
+	g.npc("Guard", 0)
+	g.ok(g.Combat.Kill(ann))
+	g.want("death Ann by nobody")
+	equal(g, "whose corpse is left", g.get(corpse).Owner, bob)
+}
+
+func TestADeathLeavesNoCorpseWhileAllThatAreKeptAreCarried(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{CorpseTime: time.Hour, MaxCorpses: 1})
+	cy := g.player("Cy", 0)
+	g.lift(ann, g.corpse(bob))
+	g.ok(g.Combat.Kill(cy))
+	g.want("death Cy by nobody")
+}
+
+func TestACorpseStaysWhereItWasPutDownWhenItsPlayerRespawns(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{CorpseTime: time.Hour})
+	corpse := g.corpse(bob)
+	g.lift(ann, corpse)
+	g.ok(g.Carries.Stop(carry.Stop{Who: corpse, At: &fray.Vec3{X: 7}, Immediate: true}), g.Spawns.Respawn(bob, point(50)), g.move(bob, 50))
+	g.Advance(time.Minute)
+	equal(g, "place", g.get(corpse).Place, at(7))
+}
+
+func TestAClaimOnACorpseIsRefusedAsDeadAndSpendsNothing(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{CorpseTime: time.Hour})
+	claim := combat.Claim{Attacker: ann, Life: 1, Victim: g.corpse(bob), Weapon: combat.Pistol}
+	g.ok(g.Combat.Give(ann, combat.Pistol, 1))
+	for _, way := range []world.Way{world.Resolved, world.Reported} {
+		g.ok(g.Input.SetWay(way))
+		g.refused(g.Input.Claim(claim), fray.ErrDead)
+		g.refused(g.Input.ClaimStealth(claim), fray.ErrDead)
+	}
+	equal(g, "rounds", g.Combat.Inventory(ann)[0].Ammo, 1)
 }

@@ -37,6 +37,7 @@ type entry struct {
 	speed        float32
 	defaultSpeed float32
 	chat, grabs  pace.Limiter
+	told         VitalsNotice // what his client has; zero once it has reckoned on its own
 
 	home  fray.Place // an NPC's
 	owner fray.ID    // a corpse's
@@ -90,10 +91,16 @@ func (w *World) targetOf(kind fray.Kind, id fray.ID) (*entry, error) {
 // fighter is target for an order that is for players and NPCs.
 func (w *World) fighter(id fray.ID) (*entry, error) {
 	e, err := w.target(id)
-	if err == nil && e.kind == fray.Corpse {
-		return nil, refuse.Because(fray.ErrDead, "That is a corpse.")
+	return e, cmp.Or(err, e.checkNoCorpse())
+}
+
+// checkNoCorpse refuses a corpse, which package combat would take for a
+// stranger. A nil entry passes.
+func (e *entry) checkNoCorpse() error {
+	if e != nil && e.kind == fray.Corpse {
+		return refuse.Because(fray.ErrDead, "That is a corpse.")
 	}
-	return e, err
+	return nil
 }
 
 func (w *World) checkRoom() error { return cmp.Or(w.bus.events.CheckRoom(), w.outbox.CheckRoom()) }

@@ -131,9 +131,13 @@ func (w *World) tell(e *entry, n Notice) {
 	}
 }
 
+// tellVitals posts a character's vitals, unless his client has them.
 func (w *World) tellVitals(e *entry) {
 	vitals, _ := w.combat.Status(e.id)
-	w.tell(e, VitalsNotice{Life: e.life, Status: vitals})
+	if n := (VitalsNotice{Life: e.life, Status: vitals}); n != e.told {
+		e.told = n
+		w.tell(e, n)
+	}
 }
 
 func (w *World) tellItem(e *entry, weapon fray.Weapon) {

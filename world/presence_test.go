@@ -19,6 +19,7 @@ func TestNewNamesTheBadField(t *testing.T) {
 		"Config.Bounds": {Spawn: spawn.Config{Bounds: fray.Bounds{Max: fray.Vec3{X: 1}}}},
 		"MaxSlots":      {Roster: roster.Config{MaxSlots: -1}},
 		"RespawnDelay":  {Spawn: spawn.Config{RespawnDelay: -1}},
+		"Policy":        {Spawn: spawn.Config{Policy: spawn.RoundRobin(*point(1e9))}},
 		"FullHealth":    {Combat: combat.Config{FullHealth: 500}},
 		"GrabTime":      {Carry: carry.Config{GrabTime: -1}},
 	} {

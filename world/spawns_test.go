@@ -188,3 +188,17 @@ func TestATickOfMovementAllocatesNothing(t *testing.T) {
 	equal(g, "allocations", allocs, 0)
 	equal(g, "poses, effects, refusals", [3]int{poses, effects, refusals}, [3]int{2100, 0, 0})
 }
+
+func TestARequestIsIgnoredDuringDeathAndRespawn(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	for _, order := range []func() error{
+		func() error { return g.Combat.Kill(ann) },
+		func() error { return g.Spawns.Respawn(ann, nil) },
+	} {
+		g.ok(order())
+		g.forget()
+		g.ok(g.Input.RequestSpawn(ann))
+		g.want()
+		g.wantEffects()
+	}
+}

@@ -64,17 +64,22 @@ func New(cfg Config) (*World, error) {
 		return nil, err
 	}
 	w := &World{cfg: cfg, now: cfg.Start}
-	var err error
-	if w.roster, err = roster.New(cfg.Roster); err != nil {
+	// Package spawn checks the points of its own policies, which a guard hides.
+	_, err := spawn.New(facts{w}, cfg.Spawn)
+	if err != nil {
 		return nil, err
 	}
-	if w.spawn, err = spawn.New(facts{w}, cfg.Spawn); err != nil {
+	w.guardLookups()
+	if w.roster, err = roster.New(w.cfg.Roster); err != nil {
 		return nil, err
 	}
-	if w.combat, err = combat.New(facts{w}, cfg.Combat); err != nil {
+	if w.spawn, err = spawn.New(facts{w}, w.cfg.Spawn); err != nil {
 		return nil, err
 	}
-	if w.carry, err = carry.New(facts{w}, cfg.Carry); err != nil {
+	if w.combat, err = combat.New(facts{w}, w.cfg.Combat); err != nil {
+		return nil, err
+	}
+	if w.carry, err = carry.New(facts{w}, w.cfg.Carry); err != nil {
 		return nil, err
 	}
 	w.Spawns, w.Combat, w.Carries, w.NPCs = &Spawns{w}, &Combat{w: w}, &Carries{w: w}, &NPCs{w: w}
