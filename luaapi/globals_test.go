@@ -242,6 +242,16 @@ func TestTheDamageFilter(t *testing.T) {
 	}
 }
 
+func TestTheDamageFilterSeesNoDamageInAHitThatArmourAbsorbs(t *testing.T) {
+	for answer, armour := range map[string]float32{"": 20, "damage": 50} {
+		g, ann, bob := newDuel(t, `function OnPlayerDamage(_, _, damage) print(damage) return `+answer+` end`)
+		g.ok(g.w.Combat.SetArmour(ann, 50))
+		g.hit(bob, ann, combat.Sword, 30)
+		g.expect("0")
+		equal(t, g.who(ann).Armour, armour)
+	}
+}
+
 func TestTheDamageFilterCanKnockOut(t *testing.T) {
 	g, ann, _ := newDuel(t, `trace("OnPlayerKnockedOut", "OnPlayerDeath")
 		function OnPlayerDamage(pid, attacker, damage)
