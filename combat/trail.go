@@ -11,7 +11,7 @@ const trailLen = 16
 // trail is a ring of a character's recent positions. The zero value is empty.
 type trail struct {
 	start time.Time
-	marks *[trailLen]mark
+	marks []mark
 	// The times of the two newest marks are here too, so that adding one, which
 	// everyone does each tick, never waits for the ring's memory.
 	last, lastButOne time.Duration
@@ -34,7 +34,7 @@ func (s *System) Track(now time.Time, id fray.ID, pos fray.Vec3) {
 		return
 	}
 	if f.trail.marks == nil {
-		f.trail = trail{start: now, marks: new([trailLen]mark)}
+		f.trail = trail{start: now, marks: make([]mark, trailLen)}
 	}
 	f.trail.add(mark{now.Sub(f.trail.start), pos}, s.cfg.MaxRewind/(trailLen-2))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/fray/fray/internal/cache"
 	"github.com/fray/fray/wire/link"
 )
 
@@ -77,6 +78,7 @@ func (s *Server) receive() error {
 				break
 			}
 			left -= len(datagrams)
+			p.listener.Prefetch(datagrams)
 			for i := range datagrams {
 				s.accept(p, &datagrams[i])
 			}
@@ -132,6 +134,7 @@ func (s *Server) flushPort(p *port) error {
 		if sess == nil {
 			continue
 		}
+		p.prefetchAfter(i)
 		if sess.stage == playing {
 			s.relay.stream.snapshot(sess)
 		}
@@ -152,6 +155,16 @@ func (s *Server) flushPort(p *port) error {
 		}
 	}
 	return s.send(p)
+}
+
+// prefetchAfter readies the sessions whose flushes come next.
+func (p *port) prefetchAfter(i int) {
+	if i+2 < len(p.sessions) {
+		cache.Fetch(p.sessions[i+2])
+	}
+	if i+1 < len(p.sessions) && p.sessions[i+1] != nil {
+		cache.FetchSlice(p.sessions[i+1].view.slots)
+	}
 }
 
 func (s *Server) send(p *port) error {

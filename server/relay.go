@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/cache"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 	"github.com/fray/fray/world"
@@ -82,6 +83,9 @@ func (r *relay) sendTo(e *world.Effect, subject *session, m link.Message) {
 		audience = r.players.bySlot
 	case world.ToViewers, world.ToSubjectAndViewers:
 		audience = r.stream.viewers(e.Subject)
+		for _, sess := range audience {
+			cache.Fetch(sess.conn)
+		}
 	}
 	also := r.players.of(e.Also)
 	if also != nil {

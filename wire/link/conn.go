@@ -56,7 +56,6 @@ const (
 
 // Conn is one end of a connection, from [Dial] or [Listener.Receive].
 type Conn struct {
-	// What every tick touches comes first, to share cache lines.
 	phase   phase
 	ackDue  bool // the peer is owed a datagram
 	nonce   [12]byte
@@ -80,7 +79,7 @@ type Conn struct {
 	stats           Stats
 	outgoing        sendQueue
 	incoming        reassembler
-	newest          [256]uint32 // by kind, the latest datagram that delivered one unreliably
+	newest          newestByKind
 
 	strikes   budget
 	serverKey PublicKey

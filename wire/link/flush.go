@@ -18,6 +18,9 @@ import (
 // error is [ErrTooLarge], for one longer than [MaxUnreliable]; everything else
 // is still sent.
 func (c *Conn) Flush(now time.Time, out *Batch, unreliable ...Message) error {
+	if c.listener != nil {
+		c.listener.prefetchAfter(c.index)
+	}
 	age := c.clock.advance(now)
 	if c.phase == open {
 		c.checkHealth(age)

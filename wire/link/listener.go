@@ -37,9 +37,10 @@ const (
 // Listener accepts the connections of one transport, and finds the connection
 // that each datagram belongs to.
 type Listener struct {
-	conns  map[uint64]*Conn // by token
-	inbox  inbox
-	policy *policy
+	conns   map[uint64]*Conn // by token
+	byIndex []*Conn          // nil where the index is spare
+	inbox   inbox
+	policy  *policy
 
 	clock     clock
 	key       Key
@@ -243,11 +244,12 @@ func (l *Listener) accept(now time.Time, token uint64, d Datagram) (*Conn, error
 	if err := c.receiveSealed(c.clock.advance(now), d); err != nil {
 		return nil, err
 	}
-	c.index = len(l.conns)
 	if n := len(l.spare); n > 0 {
 		c.index, l.spare = l.spare[n-1], l.spare[:n-1]
+	} else {
+		c.index, l.byIndex = len(l.byIndex), append(l.byIndex, nil)
 	}
-	l.conns[token] = c
+	l.conns[token], l.byIndex[c.index] = c, c
 	delete(l.halfOpen, token)
 	x.conn, x.session = nil, session{}
 	return c, nil
@@ -255,5 +257,5 @@ func (l *Listener) accept(now time.Time, token uint64, d Datagram) (*Conn, error
 
 func (l *Listener) release(c *Conn) {
 	delete(l.conns, c.token)
-	l.spare = append(l.spare, c.index)
+	l.byIndex[c.index], l.spare = nil, append(l.spare, c.index)
 }

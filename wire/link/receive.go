@@ -18,6 +18,23 @@ func (in *inbox) reset() {
 	in.owner, in.messages = nil, in.messages[:0]
 }
 
+// newestByKind holds, for each kind, the latest datagram that delivered one
+// unreliably. The protocol's own such kinds are low, which keeps a Conn small.
+type newestByKind struct {
+	low  [wire.KindSnapshot + 1]uint32
+	rest *[256]uint32
+}
+
+func (n *newestByKind) of(kind wire.Kind) *uint32 {
+	if int(kind) < len(n.low) {
+		return &n.low[kind]
+	}
+	if n.rest == nil {
+		n.rest = new([256]uint32)
+	}
+	return &n.rest[kind]
+}
+
 // receiveSealed takes a datagram that has the connection's token.
 func (c *Conn) receiveSealed(now time.Duration, d Datagram) error {
 	sequence := le.Uint32(d.Data[sequenceAt:])
@@ -89,9 +106,10 @@ func (c *Conn) deliverUnreliable(sequence uint32, frames []byte) (others bool) {
 			others = true
 			continue
 		}
-		kind := payload[0]
-		c.newest[kind] = max(c.newest[kind], sequence)
-		c.inbox.messages = append(c.inbox.messages, Message{Kind: wire.Kind(kind), Body: payload[1:], Stale: sequence < c.newest[kind]})
+		kind := wire.Kind(payload[0])
+		newest := c.newest.of(kind)
+		*newest = max(*newest, sequence)
+		c.inbox.messages = append(c.inbox.messages, Message{Kind: kind, Body: payload[1:], Stale: sequence < *newest})
 	}
 	return others
 }

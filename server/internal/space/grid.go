@@ -86,13 +86,28 @@ func (g *Grid) Near(found []Neighbour, centre Point) []Neighbour {
 			}
 			seen[n] = b
 			n++
-			for _, p := range g.sorted[g.starts[b]:g.starts[b+1]] {
-				d := p.Pos.Sub(centre.Pos)
-				if square := d.X*d.X + d.Y*d.Y + d.Z*d.Z; square <= most && p.Scope == centre.Scope && p.Slot != centre.Slot {
-					found = append(found, NewNeighbour(p.Slot, square))
-				}
-			}
+			found = within(found, g.sorted[g.starts[b]:g.starts[b+1]], centre, most)
 		}
 	}
 	return found
+}
+
+// within appends the points whose squared distance from centre is at most most.
+// Which ones are near cannot be predicted, so it writes each and counts those
+// that are, which takes no branch.
+func within(found []Neighbour, points []Point, centre Point, most float32) []Neighbour {
+	n, limit := len(found), NewNeighbour(math.MaxUint32, most)
+	found = slices.Grow(found, len(points))[:n+len(points)]
+	for i := range points {
+		p := &points[i]
+		if p.Scope != centre.Scope || p.Slot == centre.Slot {
+			continue
+		}
+		d := p.Pos.Sub(centre.Pos)
+		near := NewNeighbour(p.Slot, d.X*d.X+d.Y*d.Y+d.Z*d.Z)
+		if found[n] = near; near <= limit {
+			n++
+		}
+	}
+	return found[:n]
 }
