@@ -6,7 +6,7 @@
 //
 // Every round runs every peer in turn, so that noise falls on all alike. A
 // trial starts the server in a fresh process and its clients in a second one,
-// on loopback. The clients join, each sends one datagram a tick at a moment of
+// on loopback and at a low priority. The clients join, each sends one datagram a tick at a moment of
 // its own, and the server sends each one a tick. After a warm-up, the steady
 // window is measured. The report gives medians over the rounds of:
 //

@@ -13,9 +13,13 @@ import (
 // time to each other peer's.
 func report(out io.Writer, o options, results map[string][]result) error {
 	fmt.Fprintf(out, "%d clients at %d Hz; median of %d windows of %v; %s, %s/%s, %d cores\n\n",
-		o.workload.Clients, o.workload.Rate, o.rounds, o.window,
+		o.workload.Clients, o.workload.Rate, o.rounds, o.window.Round(time.Millisecond),
 		runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 
+	if o.workload.Rush > 0 {
+		reportRush(out, o.workload, results[subject])
+		return nil
+	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "peer\tµs/client/tick\trange\tKB/client\tdelivered in\tdelivered out\tbytes in\tbytes out")
 	cpu := map[string]float64{}
@@ -41,7 +45,7 @@ func report(out io.Writer, o options, results map[string][]result) error {
 		return err
 	}
 
-	reportTicks(out, o.workload, results[subject])
+	reportTicks(out, results[subject])
 	if len(o.peers) > 1 && o.peers[0] == subject {
 		fmt.Fprintln(out)
 		for _, name := range o.peers[1:] {
@@ -52,21 +56,30 @@ func report(out io.Writer, o options, results map[string][]result) error {
 }
 
 // reportTicks writes the worst of what only the subject measures.
-func reportTicks(out io.Writer, w workload, results []result) {
+func reportTicks(out io.Writer, results []result) {
 	if len(results) == 0 {
 		return
 	}
 	var worst result
 	for _, r := range results {
 		worst.lateTicks += r.lateTicks
-		worst.tickP99, worst.tickMax, worst.rush = max(worst.tickP99, r.tickP99), max(worst.tickMax, r.tickMax), max(worst.rush, r.rush)
+		worst.tickP99, worst.tickMax = max(worst.tickP99, r.tickP99), max(worst.tickMax, r.tickMax)
 	}
 	const precision = 100 * time.Microsecond
 	fmt.Fprintf(out, "\n%s, worst round: p99 tick %v, longest %v (of the last 1,024, which may include the joining); %d late ticks in all windows\n",
 		subject, worst.tickP99.Round(precision), worst.tickMax.Round(precision), worst.lateTicks)
-	if w.Rush > 0 {
-		fmt.Fprintf(out, "%d more clients dialled at once and were all in after %v; they are not counted in \"delivered out\"\n", w.Rush, worst.rush.Round(time.Millisecond))
+}
+
+// reportRush takes the place of the table, as a cost per client means nothing
+// while their number grows.
+func reportRush(out io.Writer, w workload, results []result) {
+	slowest, delivered := time.Duration(0), 1.0
+	for _, r := range results {
+		slowest, delivered = max(slowest, r.rush), min(delivered, r.deliveredOut)
 	}
+	fmt.Fprintf(out, "worst round: %d more clients dialled at once and were all in after %v; those playing got %.1f%% of their snapshots\n",
+		w.Rush, slowest.Round(time.Millisecond), 100*delivered)
+	reportTicks(out, results)
 }
 
 func median(values []float64) float64 {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -100,6 +101,7 @@ func startWorker(ctx context.Context, role string, j job) (*worker, reply, error
 	process := exec.CommandContext(ctx, self)
 	process.Env = append(os.Environ(), roleVariable+"="+role)
 	process.Stderr = os.Stderr
+	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // a group reaches all its threads
 	input, inErr := process.StdinPipe()
 	output, outErr := process.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -110,7 +112,7 @@ func startWorker(ctx context.Context, role string, j job) (*worker, reply, error
 	}
 	w := &worker{role, process, input, json.NewEncoder(input), json.NewDecoder(output)}
 	var ready reply
-	if err = w.orders.Encode(j); err == nil {
+	if err = errors.Join(w.yieldToServer(), w.orders.Encode(j)); err == nil {
 		ready, err = w.read(ctx)
 	}
 	if err != nil {
@@ -118,6 +120,16 @@ func startWorker(ctx context.Context, role string, j job) (*worker, reply, error
 		return nil, reply{}, err
 	}
 	return w, ready, nil
+}
+
+// yieldToServer lowers the priority of the clients. Real ones are on other
+// machines, and do not take the server's core in the middle of a tick.
+func (w *worker) yieldToServer() error {
+	const nice = 19
+	if w.role != clientsRole {
+		return nil
+	}
+	return syscall.Setpriority(syscall.PRIO_PGRP, w.process.Process.Pid, nice)
 }
 
 func (w *worker) read(ctx context.Context) (reply, error) {

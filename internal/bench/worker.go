@@ -132,7 +132,7 @@ func startClients(ctx context.Context, j job, who crowd, fail context.CancelCaus
 		joining.Add(1)
 		go func() {
 			sleep(ctx, time.Duration(index)*who.interval)
-			c, err := peers[j.Peer].dial(ctx, w, j.Addr, who.first+index)
+			c, err := dialPatiently(ctx, j, who.first+index)
 			if err != nil {
 				fail(fmt.Errorf("client %d: %w", who.first+index, err))
 				joining.Done()
@@ -151,6 +151,18 @@ func startClients(ctx context.Context, j job, who crowd, fail context.CancelCaus
 	}
 	joining.Wait()
 	return &updates
+}
+
+// dialPatiently tries again, as a server that is falling behind may turn a client away.
+func dialPatiently(ctx context.Context, j job, index int) (c client, err error) {
+	const tries, pause = 20, 250 * time.Millisecond
+	for range tries {
+		if c, err = peers[j.Peer].dial(ctx, j.Workload, j.Addr, index); err == nil || ctx.Err() != nil {
+			break
+		}
+		sleep(ctx, pause)
+	}
+	return c, err
 }
 
 // measure samples the start and the end of the window.
