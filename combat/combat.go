@@ -186,10 +186,12 @@ func (s *System) enrol(id fray.ID) (*fighter, bool) {
 
 // refresh brings the host's facts in f up to date, even if he has left.
 func (s *System) refresh(f *fighter) {
-	var ok bool
-	if f.Fighter, ok = s.host.Fighter(f.id); !ok {
-		f.Leaving = true
-	}
+	facts, ok := s.host.Fighter(f.id)
+	// Field by field: copied whole, straight after the call, the struct stalls
+	// the processor, which costs a hit a sixth of its time.
+	at := &f.Place
+	at.Pos, at.Heading, at.Interior, at.World = facts.Place.Pos, facts.Place.Heading, facts.Place.Interior, facts.Place.World
+	f.Team, f.Life, f.Absent, f.Restrained, f.Leaving = facts.Team, facts.Life, facts.Absent, facts.Restrained, facts.Leaving || !ok
 }
 
 // known is look for a call that refuses strangers.
