@@ -19,7 +19,7 @@ func Fill[N Number](field string, v *N, def N) error {
 		*v = def
 	}
 	if f := float64(*v); f < 0 || math.IsNaN(f) || math.IsInf(f, 0) {
-		return fmt.Errorf("Config.%s is %v; it must be finite and not negative", field, *v)
+		return fmt.Errorf("%s is %v; it must be finite and not negative", "Config."+field, *v)
 	}
 	return nil
 }
@@ -30,7 +30,7 @@ func FillUpTo[N Number](field string, v *N, def, most N) error {
 		return err
 	}
 	if *v > most {
-		return fmt.Errorf("Config.%s is %v; it must be at most %v", field, *v, most)
+		return fmt.Errorf("%s is %v; it must be at most %v", "Config."+field, *v, most)
 	}
 	return nil
 }

@@ -77,7 +77,8 @@ func (p *Player) Play(now time.Time) error {
 		}
 	}
 	err = errors.Join(err, p.Step(now))
-	for range p.Events() { //nolint:revive // only drained
+	for range p.Events() {
+		continue // only drained
 	}
 	return err
 }
