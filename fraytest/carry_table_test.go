@@ -37,11 +37,15 @@ var carryKinds = []carryKind{
 // Every cause in carryCauses befalls either party, in every phase, for every
 // pair of kinds, with a real client for each player and one for a bystander.
 func TestEveryInterruptionEndsACarryCleanly(t *testing.T) {
+	carriers, bodies := carryKinds[:2], carryKinds[:]
+	if testing.Short() {
+		carriers, bodies = carriers[:1], bodies[:1]
+	}
 	for _, cause := range carryCauses {
 		t.Run(cause.name, func(t *testing.T) {
 			t.Parallel()
-			for _, carrier := range carryKinds[:2] {
-				for _, body := range carryKinds {
+			for _, carrier := range carriers {
+				for _, body := range bodies {
 					for phase := carry.PhaseGrab; phase <= carry.PhasePut; phase++ {
 						for _, onBody := range []bool{false, true} {
 							cell := &carryCell{cause: cause, carrierKind: carrier, bodyKind: body, phase: phase, onBody: onBody}

@@ -66,6 +66,9 @@ var simMustHappen = []string{
 // to a model of the rules after every tick.
 func TestSimulation(t *testing.T) {
 	first, count := uint64(1), *simSeeds
+	if testing.Short() && count == simDefaultSeeds {
+		count = 2
+	}
 	if seed, err := strconv.ParseUint(os.Getenv("FRAY_SEED"), 10, 64); err == nil {
 		first, count = seed, 1
 	}
