@@ -70,13 +70,14 @@ func (s Status) Down() bool { return s.KnockedOut || s.Carried }
 // Restrained reports whether he is unable to fight or act.
 func (s Status) Restrained() bool { return s.Down() || s.Carrying }
 
-// SpeedLimit is what the server holds a carrier to, in metres a second. For
-// anyone else it is 0, which package spawn takes to mean his usual speed.
+// SpeedLimit is what the server holds a carrier to, in metres a second: his pace
+// and a quarter. For anyone else it is 0, which package spawn takes to mean his
+// usual speed.
 func (s Status) SpeedLimit() float32 {
 	if !s.Carrying {
 		return 0
 	}
-	return s.Carry.SpeedLimit()
+	return s.Carry.Speed * 1.25
 }
 
 // System holds the knock-outs, carries and activities of all characters.

@@ -94,6 +94,3 @@ type Carry struct {
 	Phase         Phase
 	Speed         float32 // the carrier's pace, in metres a second
 }
-
-// SpeedLimit is what the server holds the carrier to: his pace and a quarter.
-func (c Carry) SpeedLimit() float32 { return c.Speed * 1.25 }

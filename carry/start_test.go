@@ -77,7 +77,6 @@ func TestPaceHasADefaultACapAndSlack(t *testing.T) {
 			h.refused(fray.ErrBadValue, h.Start(h.now, carry.Order{Carrier: ann, Body: hans, Speed: bad}))
 		}
 		h.ok(h.Start(h.now, carry.Order{Carrier: ann, Body: hans, Speed: asked}))
-		same(t, h.events("started")[0].Carry.SpeedLimit(), limit)
 		same(t, h.Status(ann).SpeedLimit(), limit)
 		same(t, h.Status(hans).SpeedLimit(), 0)
 	}

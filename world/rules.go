@@ -151,7 +151,7 @@ func (w *World) restrain(e *entry) {
 	if e.kind == fray.Player {
 		speed := e.speed
 		if status.Carrying {
-			speed = min(speed, status.Carry.SpeedLimit())
+			speed = min(speed, status.SpeedLimit())
 		}
 		w.must(w.spawn.SetSpeed(w.now, e.id, speed))
 		w.must(w.spawn.SetHeld(e.id, e.frozen || status.KnockedOut))
