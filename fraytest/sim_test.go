@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,9 +73,7 @@ func TestSimulation(t *testing.T) {
 	}
 	var mu sync.Mutex
 	total, played := map[string]int{}, 0
-	gcPercent := debug.SetGCPercent(400) // a run's heap is so small that it would collect all the time
 	t.Cleanup(func() {
-		debug.SetGCPercent(gcPercent)
 		for _, what := range slices.Sorted(maps.Keys(total)) {
 			t.Logf("%8d %s", total[what], what)
 		}
