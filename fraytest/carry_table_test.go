@@ -37,7 +37,7 @@ var carryKinds = []carryKind{
 // Every cause in carryCauses befalls either party, in every phase, for every
 // pair of kinds, with a real client for each player and one for a bystander.
 func TestEveryInterruptionEndsACarryCleanly(t *testing.T) {
-	carriers, bodies := carryKinds[:2], carryKinds[:]
+	carriers, bodies := carryKinds[:2], carryKinds
 	if testing.Short() {
 		carriers, bodies = carriers[:1], bodies[:1]
 	}
