@@ -92,7 +92,7 @@ func (s *System) Begin(now time.Time, id fray.ID, activity Activity, lasts time.
 	if _, err := s.living(id); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.checkActivity(activity), checkDuration(lasts)); err != nil {
+	if err := cmp.Or(s.checkActivity(activity), refuse.UnlessDuration("duration", lasts)); err != nil {
 		return err
 	}
 	c, until := s.record(id), after(now, lasts)

@@ -204,10 +204,3 @@ func after(now time.Time, d time.Duration) time.Time {
 }
 
 func due(now, at time.Time) bool { return !at.IsZero() && !now.Before(at) }
-
-func checkDuration(d time.Duration) error {
-	if d < 0 {
-		return refuse.Because(fray.ErrBadValue, "The duration cannot be negative (%v).", d)
-	}
-	return nil
-}

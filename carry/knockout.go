@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
 )
 
 // KnockOut lays out someone alive for as long as lasts or, if that is 0, until
@@ -12,7 +13,7 @@ import (
 // drops his load first.
 func (s *System) KnockOut(now time.Time, id fray.ID, lasts time.Duration) error {
 	_, err := s.living(id)
-	if err = cmp.Or(err, checkDuration(lasts), s.checkIdle(now, id, false), s.events.CheckRoom()); err != nil {
+	if err = cmp.Or(err, refuse.UnlessDuration("duration", lasts), s.checkIdle(now, id, false), s.events.CheckRoom()); err != nil {
 		return err
 	}
 	c := s.record(id)

@@ -56,8 +56,8 @@ func (s *System) AddArea(now time.Time, a Area) error {
 	if a.Radius == 0 && w.Radius == 0 {
 		return refuse.Because(fray.ErrBadValue, "An area of %s needs a radius.", w.Name)
 	}
-	if a.Lifetime < 0 {
-		return refuse.Because(fray.ErrBadValue, "The lifetime cannot be negative (%v).", a.Lifetime)
+	if err := refuse.UnlessDuration("lifetime", a.Lifetime); err != nil {
+		return err
 	}
 	a.Place, err = s.cfg.Bounds.Check(a.Place)
 	if err = cmp.Or(err, refuse.UnlessAmount("radius", a.Radius), s.checkAreaRoom(now)); err != nil {

@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -23,11 +24,9 @@ type ailment struct {
 func (s *System) Afflict(now time.Time, d Damage, lasts time.Duration) error {
 	d.Type, d.Blocked = fray.HitOverTime, false
 	v, a, err := s.checkDamage(&d)
-	switch {
+	switch err = cmp.Or(err, refuse.UnlessDuration("duration", lasts)); {
 	case err != nil:
 		return err
-	case lasts < 0:
-		return refuse.Because(fray.ErrBadValue, "The duration cannot be negative (%v).", lasts)
 	case len(v.ailments) == maxAilments:
 		return refuse.Over(fray.ErrFull, maxAilments+1, maxAilments, "They suffer %d kinds of damage over time already.", maxAilments)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/enum"
 	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/internal/table"
 )
 
 // Class is a family of weapons that work alike.
@@ -127,7 +128,7 @@ func newCatalog(weapons []Weapon) (catalog, error) {
 			return nil, fmt.Errorf("Config.Weapons[%d] (%q): %w", i, w.Name, err)
 		}
 		w.Type = cmp.Or(w.Type, w.Class.hitType())
-		c = append(c, make(catalog, max(int(w.ID)+1-len(c), 0))...)
+		c = table.Reach(c, int(w.ID))
 		c[w.ID] = &w
 	}
 	return c, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/fray/fray/internal/cache"
+	"github.com/fray/fray/internal/table"
 	"github.com/fray/fray/wire/link"
 )
 
@@ -99,9 +100,7 @@ func (s *Server) accept(p *port, d *link.Datagram) {
 	if conn == nil {
 		return
 	}
-	if short := conn.Index() + 1 - len(p.sessions); short > 0 {
-		p.sessions = append(p.sessions, make([]*session, short)...)
-	}
+	p.sessions = table.Reach(p.sessions, conn.Index())
 	sess := p.sessions[conn.Index()]
 	if sess == nil {
 		sess = &session{conn: conn}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/table"
 	"github.com/fray/fray/wire/link"
 )
 
@@ -57,9 +58,7 @@ type players struct {
 }
 
 func (p *players) add(sess *session) {
-	if short := int(sess.player.Slot) + 1 - len(p.bySlot); short > 0 {
-		p.bySlot = append(p.bySlot, make([]*session, short)...)
-	}
+	p.bySlot = table.Reach(p.bySlot, int(sess.player.Slot))
 	p.bySlot[sess.player.Slot] = sess
 	p.count++
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/table"
 	"github.com/fray/fray/server/internal/space"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
@@ -83,10 +84,8 @@ func (st *stream) update() {
 
 func (st *stream) observe(pose *world.Pose) {
 	slot := pose.ID.Slot
-	if short := int(slot) + 1 - len(st.entities); short > 0 {
-		st.entities = append(st.entities, make([]entity, short)...)
-		st.poses = append(st.poses, make([]sighting, short)...)
-	}
+	st.entities = table.Reach(st.entities, int(slot))
+	st.poses = table.Reach(st.poses, int(slot))
 	e := &st.entities[slot]
 	if e.id != pose.ID || e.jumps != pose.Jumps || e.visible != pose.Visible || e.point.Scope != space.ScopeOf(pose.Place) {
 		st.jumped = append(st.jumped, slot)

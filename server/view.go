@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fray/fray/internal/table"
 	"github.com/fray/fray/server/internal/space"
 	"github.com/fray/fray/wire"
 )
@@ -68,9 +69,7 @@ func (st *stream) afterJump(e *entity) {
 // refresh searches a client's surroundings, and tells it who has come and gone.
 func (st *stream) refresh(sess *session) {
 	v, se := &sess.view, &st.search
-	if short := len(st.entities) - len(se.marks); short > 0 {
-		se.marks = append(se.marks, make([]mark, short)...)
-	}
+	se.marks = table.Reach(se.marks, len(st.entities)-1)
 	for _, slot := range v.slots {
 		se.marks[slot] = seen
 	}

@@ -34,7 +34,7 @@ type Character struct {
 // InWorld reports whether the character has spawned and not left, be he alive
 // or dead.
 func (c Character) InWorld() bool {
-	return !c.Leaving && (c.Phase == spawn.Alive || c.Phase == spawn.Dead)
+	return !c.Leaving && c.Phase.InWorld()
 }
 
 // Alive reports whether the character is in the world and has health left.

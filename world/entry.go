@@ -8,6 +8,7 @@ import (
 	"github.com/fray/fray/combat"
 	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/internal/table"
 	"github.com/fray/fray/roster"
 	"github.com/fray/fray/spawn"
 )
@@ -50,9 +51,7 @@ func (w *World) add(c roster.Character, e *entry) error {
 		return err
 	}
 	e.id, e.kind = id, c.Kind
-	if short := int(id.Slot) + 1 - len(w.entries); short > 0 {
-		w.entries = append(w.entries, make([]*entry, short)...)
-	}
+	w.entries = table.Reach(w.entries, int(id.Slot))
 	w.entries[id.Slot] = e
 	return nil
 }
@@ -110,9 +109,7 @@ func (w *World) placeOf(e *entry) fray.Place {
 	return c.Place
 }
 
-func (e *entry) inWorld() bool {
-	return !e.leaving && (e.phase == spawn.Alive || e.phase == spawn.Dead)
-}
+func (e *entry) inWorld() bool { return !e.leaving && e.phase.InWorld() }
 
 func (e *entry) setPose(weapon fray.Weapon, extra []byte) {
 	e.weapon, e.extraLen = weapon, uint8(copy(e.extra[:], extra))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/fray/fray"
 )
@@ -30,6 +31,14 @@ func UnlessAmount(what string, v float32) error {
 		return nil
 	}
 	return Because(fray.ErrBadValue, "The %s must be a finite number, 0 or more, not %v.", what, v)
+}
+
+// UnlessDuration refuses a time that is negative.
+func UnlessDuration(what string, d time.Duration) error {
+	if d < 0 {
+		return Because(fray.ErrBadValue, "The %s cannot be negative (%v).", what, d)
+	}
+	return nil
 }
 
 // Of returns the refusal in err. Any other error becomes a bad value.
