@@ -37,6 +37,9 @@ type Stats struct {
 	Resends uint64
 	// Withheld counts unreliable messages discarded by [Limits.OutputRate].
 	Withheld uint64
+	// MessagesQueued counts the reliable messages that Send has taken, and
+	// MessagesAcknowledged the first so many of them, which the peer is known to have.
+	MessagesQueued, MessagesAcknowledged uint64
 }
 
 // Loss returns the share of the peer's datagrams that were lost, from 0 to 1.
@@ -58,6 +61,7 @@ const (
 type Conn struct {
 	phase   phase
 	ackDue  bool // the peer is owed a datagram
+	serving bool // this is the server's end
 	nonce   [12]byte
 	clock   clock
 	policy  *policy
@@ -83,7 +87,7 @@ type Conn struct {
 
 	strikes   budget
 	serverKey PublicKey
-	listener  *Listener // nil at the client
+	listener  *Listener // nil at the client, and once detached
 	dialer    *dialer   // nil once established
 }
 
@@ -116,6 +120,7 @@ func (c *Conn) Send(kind wire.Kind, body []byte) error {
 		return c.reason
 	}
 	c.outgoing.push(kind, body)
+	c.stats.MessagesQueued++
 	if c.Backlog() > c.policy.maxBacklog || c.outgoing.segments.len() > maxQueuedSegments {
 		c.abort(wire.CodeSlow, "too many messages were waiting")
 		return c.reason
@@ -128,7 +133,7 @@ func (c *Conn) Send(kind wire.Kind, body []byte) error {
 // bodies are valid until the next Receive on the connection or its listener,
 // and only while the datagram's data is.
 func (c *Conn) Messages() []Message {
-	if c.inbox.owner != c {
+	if c.inbox == nil || c.inbox.owner != c {
 		return nil
 	}
 	return c.inbox.messages

@@ -56,7 +56,6 @@ func Dial(now time.Time, addr netip.AddrPort, cfg DialConfig) (*Conn, error) {
 	return &Conn{
 		clock:  clock{start: now},
 		policy: policy,
-		inbox:  new(inbox),
 		addr:   addr,
 		dialer: &dialer{ephemeral: ephemeral, public: ephemeral.Public(), pin: cfg.Pin},
 	}, nil
@@ -66,6 +65,9 @@ func Dial(now time.Time, addr netip.AddrPort, cfg DialConfig) (*Conn, error) {
 // data. [Conn.Messages] are then ready. An error is a [Drop]. The source
 // address is not checked, since a server with several may answer from any.
 func (c *Conn) Receive(now time.Time, d Datagram) error {
+	if c.inbox == nil {
+		c.inbox = new(inbox)
+	}
 	c.inbox.reset()
 	if err := checkSize(d.Data); err != nil {
 		return err
@@ -76,7 +78,7 @@ func (c *Conn) Receive(now time.Time, d Datagram) error {
 		if c.phase == dialling || c.phase == done || le.Uint64(d.Data[1:]) != c.token {
 			return DropUnknownToken
 		}
-		return c.receiveSealed(age, d)
+		return c.receiveSealed(age, d, c.inbox)
 	case typeCookie, typeRefusal, typeWelcome:
 		if c.phase != dialling {
 			return DropReplayed

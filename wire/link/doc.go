@@ -14,6 +14,7 @@
 //     [Listener.Advance].
 //  4. Send the batch and reset it.
 //
-// One goroutine at a time may use a listener and its connections. The bytes
-// are specified in docs/wire.md.
+// One goroutine at a time may use a listener and its connections, unless
+// [Listener.Detach] has given one an owner of its own. The bytes are specified
+// in docs/wire.md.
 package link

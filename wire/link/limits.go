@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/fray/fray/wire"
@@ -52,6 +53,7 @@ type policy struct {
 	strikes            rate // throttled datagrams that are forgiven
 	output             rate // bytes
 	maxBacklog         int
+	rand               io.Reader // a listener's
 }
 
 func (l Limits) policy(inputRate, outputRate int) (*policy, error) {

@@ -44,7 +44,6 @@ type Listener struct {
 
 	clock     clock
 	key       Key
-	rand      io.Reader
 	maxConns  int
 	spare     []int // indexes to reuse
 	cookies   cookieJar
@@ -85,12 +84,12 @@ func NewListener(now time.Time, cfg ListenConfig) (*Listener, error) {
 	if _, err := io.ReadFull(rand, secret); err != nil {
 		return nil, fmt.Errorf("link: generating the cookie secret: %w", err)
 	}
+	policy.rand = rand
 	return &Listener{
 		conns:     map[uint64]*Conn{},
 		policy:    policy,
 		clock:     clock{start: now},
 		key:       key,
-		rand:      rand,
 		maxConns:  cmp.Or(cfg.MaxConns, defaultMaxConns),
 		cookies:   newCookieJar(secret),
 		admission: newAdmission(cmp.Or(cfg.HandshakeRate, defaultHandshakeRate)),
@@ -102,7 +101,7 @@ func NewListener(now time.Time, cfg ListenConfig) (*Listener, error) {
 // PublicKey returns the key that clients may pin.
 func (l *Listener) PublicKey() PublicKey { return l.key.Public() }
 
-// Len returns the number of connections that are not [Conn.Done].
+// Len returns the number of connections that are neither [Conn.Done] nor detached.
 func (l *Listener) Len() int { return len(l.conns) }
 
 // HalfOpen returns the number of handshakes that wait for the client's first
@@ -130,7 +129,7 @@ func (l *Listener) Receive(now time.Time, d Datagram, out *Batch) (*Conn, error)
 	if c == nil {
 		return l.accept(now, token, d)
 	}
-	if err := c.receiveSealed(c.clock.advance(now), d); err != nil {
+	if err := c.receiveSealed(c.clock.advance(now), d, &l.inbox); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -198,11 +197,11 @@ func refuse(from attempt, code wire.DisconnectCode, out *Batch) {
 }
 
 func (l *Listener) exchangeKeys(now time.Duration, from attempt) (*exchange, error) {
-	ephemeral, err := GenerateKey(l.rand)
+	ephemeral, err := GenerateKey(l.policy.rand)
 	if err != nil {
 		return nil, DropNoRandomness
 	}
-	token, ok := l.random()
+	token, ok := l.policy.random()
 	if !ok || l.conns[token] != nil || l.halfOpen[token] != nil {
 		return nil, DropNoRandomness
 	}
@@ -217,9 +216,9 @@ func (l *Listener) exchangeKeys(now time.Duration, from attempt) (*exchange, err
 	return x, nil
 }
 
-func (l *Listener) random() (uint64, bool) {
+func (p *policy) random() (uint64, bool) {
 	var b [8]byte
-	_, err := io.ReadFull(l.rand, b[:])
+	_, err := io.ReadFull(p.rand, b[:])
 	return le.Uint64(b[:]), err == nil
 }
 
@@ -234,14 +233,14 @@ func (l *Listener) accept(now time.Time, token uint64, d Datagram) (*Conn, error
 		return nil, DropFull
 	}
 	if x.conn == nil {
-		c := &Conn{clock: clock{start: now}, policy: l.policy, inbox: &l.inbox, listener: l, addr: x.attempt.addr}
+		c := &Conn{clock: clock{start: now}, policy: l.policy, inbox: &l.inbox, listener: l, serving: true, addr: x.attempt.addr}
 		if err := c.establish(x.session, l.key.Public()); err != nil {
 			return nil, DropForged
 		}
 		x.conn = c
 	}
 	c := x.conn
-	if err := c.receiveSealed(c.clock.advance(now), d); err != nil {
+	if err := c.receiveSealed(c.clock.advance(now), d, &l.inbox); err != nil {
 		return nil, err
 	}
 	if n := len(l.spare); n > 0 {

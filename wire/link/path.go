@@ -30,7 +30,7 @@ func (c *Conn) noteNewAddress(d Datagram) {
 	if p.addr != d.Addr {
 		// The peer has the keys, so only chance can keep it from answering
 		// for an address that is not its own.
-		challenge, ok := c.listener.random()
+		challenge, ok := c.policy.random()
 		if !ok {
 			c.path = nil
 			return
@@ -54,15 +54,15 @@ func (c *Conn) flushChallenge(now time.Duration, out *Batch) {
 }
 
 func (c *Conn) receiveChallenge(challenge uint64) {
-	if c.listener == nil {
+	if !c.serving {
 		c.path = &path{challenge: challenge}
 	}
 }
 
-func (c *Conn) responseDue() bool { return c.path != nil && c.listener == nil }
+func (c *Conn) responseDue() bool { return c.path != nil && !c.serving }
 
 func (c *Conn) receiveResponse(from netip.AddrPort, response uint64) {
-	if p := c.path; p != nil && c.listener != nil && from == p.addr && response == p.challenge {
+	if p := c.path; p != nil && c.serving && from == p.addr && response == p.challenge {
 		c.addr, c.path, c.ackDue = from, nil, true
 	}
 }

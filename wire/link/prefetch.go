@@ -16,9 +16,22 @@ func (l *Listener) Prefetch(batch []Datagram) {
 		}
 	}
 	for _, c := range conns {
-		cache.FetchOpaque(c.opener)
-		cache.FetchSlice(c.outgoing.segments.all)
+		c.PrefetchReceive()
 	}
+}
+
+// PrefetchReceive asks the processor for the memory that [Conn.ReceiveInto] will
+// need. It is optional, and changes nothing.
+func (c *Conn) PrefetchReceive() {
+	cache.FetchOpaque(c.opener)
+	cache.FetchSlice(c.outgoing.segments.all)
+}
+
+// PrefetchFlush is PrefetchReceive for [Conn.Flush].
+func (c *Conn) PrefetchFlush() {
+	cache.FetchOpaque(c.sealer)
+	cache.FetchSlice(c.outgoing.segments.all)
+	cache.FetchSlice(c.outgoing.frames.all)
 }
 
 // prefetchAfter readies the flushes that follow that of a connection, if they
@@ -28,9 +41,6 @@ func (l *Listener) prefetchAfter(index int) {
 		cache.Fetch(l.byIndex[index+2])
 	}
 	if index+1 < len(l.byIndex) && l.byIndex[index+1] != nil {
-		next := l.byIndex[index+1]
-		cache.FetchOpaque(next.sealer)
-		cache.FetchSlice(next.outgoing.segments.all)
-		cache.FetchSlice(next.outgoing.frames.all)
+		l.byIndex[index+1].PrefetchFlush()
 	}
 }

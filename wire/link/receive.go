@@ -36,7 +36,7 @@ func (n *newestByKind) of(kind wire.Kind) *uint32 {
 }
 
 // receiveSealed takes a datagram that has the connection's token.
-func (c *Conn) receiveSealed(now time.Duration, d Datagram) error {
+func (c *Conn) receiveSealed(now time.Duration, d Datagram, in *inbox) error {
 	sequence := le.Uint32(d.Data[sequenceAt:])
 	if !c.replay.fresh(sequence) {
 		return DropReplayed
@@ -64,16 +64,16 @@ func (c *Conn) receiveSealed(now time.Duration, d Datagram) error {
 	acked := false
 	if newest {
 		c.trip.noteStamp(now, le.Uint16(plain))
-		acked = c.outgoing.acknowledge(now, le.Uint16(plain[4:]))
-		if d.Addr != c.addr && c.listener != nil {
+		acked = c.outgoing.acknowledge(now, le.Uint16(plain[4:]), &c.stats)
+		if d.Addr != c.addr && c.serving {
 			c.noteNewAddress(d)
 		}
 	}
-	c.inbox.owner = c
-	if others := c.deliverUnreliable(sequence, frames); others {
-		c.receiveFrames(now, d, frames, newest, acked)
+	in.owner = c
+	if others := c.deliverUnreliable(sequence, frames, in); others {
+		c.receiveFrames(now, d, frames, in, newest, acked)
 	}
-	c.input.spend(now, c.policy.input.cost*time.Duration(len(c.inbox.messages))/messagesPerDatagram)
+	c.input.spend(now, c.policy.input.cost*time.Duration(len(in.messages))/messagesPerDatagram)
 	return nil
 }
 
@@ -98,7 +98,7 @@ func wellFormed(frames []byte) bool {
 }
 
 // deliverUnreliable reports whether there are frames of other types.
-func (c *Conn) deliverUnreliable(sequence uint32, frames []byte) (others bool) {
+func (c *Conn) deliverUnreliable(sequence uint32, frames []byte, in *inbox) (others bool) {
 	for len(frames) > 0 {
 		t, payload, rest, _ := cutFrame(frames)
 		frames = rest
@@ -109,20 +109,20 @@ func (c *Conn) deliverUnreliable(sequence uint32, frames []byte) (others bool) {
 		kind := wire.Kind(payload[0])
 		newest := c.newest.of(kind)
 		*newest = max(*newest, sequence)
-		c.inbox.messages = append(c.inbox.messages, Message{Kind: kind, Body: payload[1:], Stale: sequence < *newest})
+		in.messages = append(in.messages, Message{Kind: kind, Body: payload[1:], Stale: sequence < *newest})
 	}
 	return others
 }
 
 // receiveFrames handles all but the unreliable frames, and skips unknown ones.
 // acked says that the datagram's acknowledgement was taken.
-func (c *Conn) receiveFrames(now time.Duration, d Datagram, frames []byte, newest, acked bool) {
+func (c *Conn) receiveFrames(now time.Duration, d Datagram, frames []byte, in *inbox, newest, acked bool) {
 	for len(frames) > 0 {
 		t, payload, rest, _ := cutFrame(frames)
 		frames = rest
 		switch t {
 		case frameLast, framePart:
-			c.receiveSegment(t, payload)
+			c.receiveSegment(t, payload, in)
 		case frameHeld:
 			if acked {
 				c.outgoing.markHeld(payload)
@@ -147,13 +147,13 @@ func (c *Conn) receiveFrames(now time.Duration, d Datagram, frames []byte, newes
 	}
 }
 
-func (c *Conn) receiveSegment(t frameType, payload []byte) {
+func (c *Conn) receiveSegment(t frameType, payload []byte, in *inbox) {
 	if c.phase != open {
 		return
 	}
 	c.ackDue = true
 	s := piece{number: le.Uint16(payload), kind: wire.Kind(payload[2]), last: t == frameLast, body: payload[segmentHeader:]}
-	if !c.incoming.add(s, c.inbox) {
+	if !c.incoming.add(s, in) {
 		c.abort(wire.CodeProtocol, "a reliable message was too long, or changed its kind")
 	}
 }

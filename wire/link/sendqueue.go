@@ -35,6 +35,7 @@ type segment struct {
 	sends   uint8
 	resends uint8
 	held    bool // the peer has it, and waits for an earlier one
+	last    bool // of its message
 	role    role
 }
 
@@ -69,14 +70,15 @@ func (q *sendQueue) push(kind wire.Kind, body []byte) {
 		b := appendFrameHeader(q.frames.all, t, segmentHeader+n)
 		b = le.AppendUint16(b, q.next())
 		q.frames.all = append(append(b, byte(kind)), body[:n]...)
-		q.segments.push(segment{size: uint16(frameSize(segmentHeader + n)), kind: kind})
+		q.segments.push(segment{size: uint16(frameSize(segmentHeader + n)), kind: kind, last: t == frameLast})
 		body = body[n:]
 	}
 }
 
-// acknowledge drops the segments before next. It reports false, and does
-// nothing, if next is behind the queue or ahead of what was sent.
-func (q *sendQueue) acknowledge(now time.Duration, next uint16) bool {
+// acknowledge drops the segments before next, and counts the messages that they
+// complete. It reports false, and does nothing, if next is behind the queue or
+// ahead of what was sent.
+func (q *sendQueue) acknowledge(now time.Duration, next uint16, stats *Stats) bool {
 	n := int(next - q.first)
 	if n == 0 || n > q.sent {
 		return n == 0
@@ -84,6 +86,9 @@ func (q *sendQueue) acknowledge(now time.Duration, next uint16) bool {
 	size := 0
 	for _, s := range q.segments.items()[:n] {
 		size += int(s.size)
+		if s.last {
+			stats.MessagesAcknowledged++
+		}
 	}
 	q.frames.drop(size)
 	q.segments.drop(n)
