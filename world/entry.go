@@ -34,7 +34,8 @@ type entry struct {
 	// Players only.
 	account      string
 	noCarry      bool
-	requested    bool // he has asked to spawn in this PreSpawn
+	askedDuring  fray.Life // the life that came before the last stay in PreSpawn
+	requested    bool      // he has asked to spawn in this PreSpawn
 	speed        float32
 	defaultSpeed float32
 	chat, grabs  pace.Limiter

@@ -42,7 +42,7 @@ func (in *Input) RequestSpawn(id fray.ID) error {
 		return err
 	}
 	if e.phase == spawn.PreSpawn && !e.requested {
-		e.requested = true
+		e.requested, e.askedDuring = true, e.life
 		w.raise(SpawnRequest{Player: id})
 		w.dispatch()
 	}

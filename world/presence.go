@@ -37,6 +37,15 @@ const (
 // the world already, that player leaves first; a handler, hook or timer cannot
 // wait for that, and is refused with [ErrNested].
 func (in *Input) Join(n Newcomer) (fray.ID, error) {
+	id, err := in.Admit(n)
+	in.w.dispatch()
+	return id, err
+}
+
+// Admit is Join, except that the handlers of [Connect] wait for the next
+// [World.Advance] or input. That gives a host's own protocol time to note whose
+// connection the ID belongs to, so that those handlers can ask for it.
+func (in *Input) Admit(n Newcomer) (fray.ID, error) {
 	w := in.w
 	w.dispatch() // frees the names and slots of those who have left
 	if err := cmp.Or(w.checkRoom(), in.replace(n)); err != nil {
@@ -57,7 +66,6 @@ func (in *Input) Join(n Newcomer) (fray.ID, error) {
 	}
 	w.tell(e, PaceNotice{status.Pace})
 	w.raise(Connect{Player: e.id, Name: w.Name(e.id), Account: n.Account, Data: n.Data})
-	w.dispatch()
 	return e.id, nil
 }
 

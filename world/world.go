@@ -43,8 +43,9 @@ type World struct {
 	State   *State
 	Input   *Input
 
-	cfg Config
-	now time.Time
+	cfg    Config
+	now    time.Time
+	served bool // Input.Tick moves the clock
 
 	roster *roster.Roster
 	spawn  *spawn.System
@@ -107,7 +108,19 @@ func (w *World) MaxSlots() int { return w.roster.MaxSlots() }
 // Advance is one tick: it moves the clock on by dt, lets what is due happen,
 // and calls the handlers of all queued events. With a dt of 0 or less it only
 // calls the handlers. Called by a handler, hook or timer, it does nothing.
-func (w *World) Advance(dt time.Duration) {
+//
+// On a world that is served, it makes the game's time jump; see [Input.Tick].
+func (w *World) Advance(dt time.Duration) { w.advance(dt, w.served) }
+
+// Tick is [World.Advance] for whoever serves the world's clients, as package
+// server does. From then on an Advance by game code is a jump of the game's
+// time alone: no client could answer during it, so it makes nobody late.
+func (in *Input) Tick(dt time.Duration) {
+	in.w.served = true
+	in.w.advance(dt, false)
+}
+
+func (w *World) advance(dt time.Duration, jump bool) {
 	if w.bus.depth > 0 {
 		return
 	}
@@ -118,7 +131,11 @@ func (w *World) Advance(dt time.Duration) {
 		// comes before the next.
 		end, stride := w.now.Add(dt), max(100*time.Millisecond, dt/100_000)
 		for w.now.Before(end) {
-			w.step(min(stride, end.Sub(w.now)))
+			step := min(stride, end.Sub(w.now))
+			if jump {
+				w.spawn.Postpone(step)
+			}
+			w.step(step)
 		}
 		for _, tick := range w.timers.everyTick.list {
 			w.bus.guard("a tick function", func() { (*tick)(dt) })
