@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/carry"
@@ -17,6 +18,7 @@ import (
 	"github.com/fray/fray/fraytest"
 	"github.com/fray/fray/server"
 	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/test/check"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 	"github.com/fray/fray/world"
@@ -48,7 +50,7 @@ func watchTest(cfg fraytest.Config, test func(*fraytest.Harness)) *watchedT {
 	w, done := new(watchedT), make(chan struct{})
 	go func() {
 		defer close(done)
-		test(serveWorld(w, world.Config{}, cfg))
+		test(check.Serve(w, world.Config{}, cfg))
 	}()
 	<-done
 	for _, fn := range slices.Backward(w.cleanups) {
@@ -98,27 +100,27 @@ func TestErrorsCanBeAllowedAndAPassingTestIsSilent(t *testing.T) {
 		world.On(h.World, func(world.Connect) { panic("oops") })
 		h.Join("Ann")
 	})
-	wantEqual(t, "the output", w.output.String(), "")
-	wantEqual(t, "reports", reports, 1)
+	check.Equal(t, "the output", w.output.String(), "")
+	check.Equal(t, "reports", reports, 1)
 }
 
 func TestTheSeedReplaysARunExactly(t *testing.T) {
 	t.Setenv("FRAY_SEED", "")
 	play := func(seed uint64) string {
-		h := serveWorld(t, world.Config{}, fraytest.Config{Seed: seed, Network: dreadfulNetwork})
+		h := check.Serve(t, world.Config{}, fraytest.Config{Seed: seed, Network: fraytest.Network{Loss: 0.25, Duplicate: 0.25, Jitter: 200 * time.Millisecond}})
 		ann, bob := h.Spawn("Ann", fray.Vec3{}), h.Spawn("Bob", fray.Vec3{})
 		h.Advance(10 * time.Second)
 		return fmt.Sprint(h.Seed(), h.Now(), h.Server.PublicKey(), h.Server.Stats().Drops, ann.Stats(), bob.Stats(), h.Transcript())
 	}
 	first := play(7)
-	wantEqual(t, "the same seed", play(7), first)
+	check.Equal(t, "the same seed", play(7), first)
 	if play(8)[1:] == first[1:] {
 		t.Error("another seed gave the same run")
 	}
 	t.Setenv("FRAY_SEED", "7")
-	wantEqual(t, "the seed from the environment", play(8), first)
+	check.Equal(t, "the seed from the environment", play(8), first)
 	t.Setenv("FRAY_SEED", "seven")
-	wantEqual(t, "a bad seed fails", watchTest(fraytest.Config{}, func(*fraytest.Harness) {}).failed, true)
+	check.Equal(t, "a bad seed fails", watchTest(fraytest.Config{}, func(*fraytest.Harness) {}).failed, true)
 }
 
 func TestTheNetworkHasTheFaultsThatItIsGiven(t *testing.T) {
@@ -134,8 +136,8 @@ func TestTheNetworkHasTheFaultsThatItIsGiven(t *testing.T) {
 		{fraytest.Network{Delay: 90 * time.Millisecond, Jitter: 200 * time.Millisecond}, 1, 3, 9},
 		{fraytest.Network{Delay: 10 * time.Millisecond, Reorder: 0.5}, 1, 1, 4},
 	} {
-		h := serveWorld(t, world.Config{}, fraytest.Config{Network: c.network})
-		noError(t, h.NewEndpoint().Transport().Send(make([]link.Datagram, sent)))
+		h := check.Serve(t, world.Config{}, fraytest.Config{Network: c.network})
+		check.NoError(t, h.NewEndpoint().Transport().Send(make([]link.Datagram, sent)))
 		var ticks []int
 		var arrived uint64
 		for tick := 1; tick <= 30; tick++ {
@@ -151,25 +153,25 @@ func TestTheNetworkHasTheFaultsThatItIsGiven(t *testing.T) {
 }
 
 func TestDropNextLosesOneDatagramOfOneClient(t *testing.T) {
-	h := serveWorld(t, world.Config{}, fraytest.Config{})
+	h := check.Serve(t, world.Config{}, fraytest.Config{})
 	ann, bob := h.Join("Ann"), h.Join("Bob")
 	ann.DropNext(wire.KindCustom)
 	for range 3 {
-		noError(t, h.World.Broadcast(world.Message{Unreliable: true}))
+		check.NoError(t, h.World.Broadcast(world.Message{Unreliable: true}))
 		h.Step()
 	}
-	wantEqual(t, "received", []int{len(fraytest.Received[*wire.Custom](ann)), len(fraytest.Received[*wire.Custom](bob))}, []int{2, 3})
+	check.Equal(t, "received", []int{len(fraytest.Received[*wire.Custom](ann)), len(fraytest.Received[*wire.Custom](bob))}, []int{2, 3})
 	bob.Vanish()
 	h.Step()
 	h.Reset()
-	wantEqual(t, "received after Reset", fraytest.Received[wire.Message](bob), nil)
+	check.Equal(t, "received after Reset", fraytest.Received[wire.Message](bob), nil)
 }
 
 func TestSpawnOverridesTheGamesOwnSpawning(t *testing.T) {
-	h := serveWorld(t, world.Config{}, fraytest.Config{})
-	world.On(h.World, func(e world.Connect) { noError(t, h.World.Spawns.Spawn(e.Player, spawn.Order{})) })
-	world.On(h.World, func(e world.SpawnRequest) { noError(t, h.World.Spawns.Spawn(e.Player, spawn.Order{})) })
-	wantEqual(t, "her position", h.Spawn("Ann", fray.Vec3{X: 5}).Self().Place.Pos, fray.Vec3{X: 5})
+	h := check.Serve(t, world.Config{}, fraytest.Config{})
+	world.On(h.World, func(e world.Connect) { check.NoError(t, h.World.Spawns.Spawn(e.Player, spawn.Order{})) })
+	world.On(h.World, func(e world.SpawnRequest) { check.NoError(t, h.World.Spawns.Spawn(e.Player, spawn.Order{})) })
+	check.Equal(t, "her position", h.Spawn("Ann", fray.Vec3{X: 5}).Self().Place.Pos, fray.Vec3{X: 5})
 }
 
 func TestNoLoginOutlivesItsTest(t *testing.T) {
@@ -192,10 +194,10 @@ func TestNoLoginOutlivesItsTest(t *testing.T) {
 }
 
 func TestTheTranscriptHasWordsForEveryEvent(t *testing.T) {
-	h := serveWorld(t, world.Config{CorpseTime: time.Second}, fraytest.Config{})
+	h := check.Serve(t, world.Config{CorpseTime: time.Second}, fraytest.Config{})
 	w, ann := h.World, h.Spawn("Ann", fray.Vec3{})
 	guard, err := w.NPCs.Create(world.NPC{Name: "Guard"})
-	noError(t, err)
+	check.NoError(t, err)
 	h.Reset()
 	for _, act := range []func() error{
 		func() error { return ann.Say("Halt!\"") },
@@ -211,7 +213,7 @@ func TestTheTranscriptHasWordsForEveryEvent(t *testing.T) {
 		func() error { return w.NPCs.Destroy(guard) },
 		func() error { return w.Combat.Kill(ann.ID()) },
 	} {
-		noError(t, act())
+		check.NoError(t, act())
 		h.Advance(15 * time.Second)
 	}
 	h.ExpectTranscript(
@@ -219,4 +221,16 @@ func TestTheTranscriptHasWordsForEveryEvent(t *testing.T) {
 		"Guard was knocked out", "Ann picked up Guard", "Ann let go of Guard at (0, 1, 0) (put down)", "Guard woke (mode)",
 		"Guard was destroyed", "Ann died (no weapon)", "Ann left a corpse", "Ann respawned at (0, 0, 0)", "Ann's corpse was destroyed",
 	)
+}
+
+func TestAFinishedSubtestDoesNotKeepItsHarness(t *testing.T) {
+	var harness weak.Pointer[fraytest.Harness]
+	var finished *testing.T // as package testing keeps a parallel one
+	t.Run("game", func(t *testing.T) {
+		harness, finished = weak.Make(check.Serve(t, world.Config{}, fraytest.Config{})), t
+	})
+	runtime.GC()
+	if harness.Value() != nil {
+		t.Errorf("%s still holds its harness", finished.Name())
+	}
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/fray/fray/client"
-	"github.com/fray/fray/internal/workload"
 	"github.com/fray/fray/server"
+	"github.com/fray/fray/test/workload"
 	"github.com/fray/fray/wire/link"
 )
 

@@ -1,0 +1,75 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/fraytest"
+	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/world"
+)
+
+// SamePlace compares two places, allowing for the rounding of a heading on the wire.
+func SamePlace(a, b fray.Place) bool {
+	turn := fray.NormalHeading(a.Heading-b.Heading+180) - 180
+	return a.Meets(b) && a.Pos.Dist(b.Pos) < 0.01 && max(turn, -turn) < 0.02
+}
+
+// View compares all that a client knows with a world that has been still
+// for a moment. radius is the server's view radius.
+func View(w *world.World, c *fraytest.Client, radius float32) error {
+	self := c.Self()
+	me, _ := w.Character(self.ID)
+	if self.Spawned != (me.Phase != spawn.PreSpawn) {
+		return fmt.Errorf("the client has Spawned %t in the phase %v", self.Spawned, me.Phase)
+	}
+	if got, want := self.Status, StatusOf(me); got != want {
+		return fmt.Errorf("his status is %+v, want %+v", got, want)
+	}
+	if self.Spawned && (!SamePlace(self.Place, me.Place) || self.Life != me.Life || self.Health != me.Health || self.Armour != me.Armour) {
+		return fmt.Errorf("he is %+v, want %+v", self, me)
+	}
+	if got, want := c.GlobalState(), maps.Collect(w.State.AllGlobal()); !maps.Equal(got, want) {
+		return fmt.Errorf("the world's state is %v, want %v", got, want)
+	}
+	if got, want := c.State(me.ID), maps.Collect(w.State.All(me.ID)); !maps.Equal(got, want) {
+		return fmt.Errorf("his state is %v, want %v", got, want)
+	}
+	for seen := range c.View() {
+		other, ok := w.Character(seen.ID)
+		switch {
+		case !ok || other.Phase == spawn.PreSpawn || !other.Place.Meets(me.Place) || other.Place.Pos.Dist(me.Place.Pos) > 1.1*radius:
+			return fmt.Errorf("he sees %+v, who is not there", seen)
+		case seen.Status != StatusOf(other) || seen.Kind != other.Kind || seen.Name != other.Name || seen.Owner != other.Owner ||
+			seen.Life != other.Life || seen.Look != other.Look || !SamePlace(seen.Place, other.Place):
+			return fmt.Errorf("he sees %+v, want %+v", seen, other)
+		}
+		if got, want := c.State(seen.ID), maps.Collect(w.State.All(seen.ID)); !maps.Equal(got, want) {
+			return fmt.Errorf("the state of %v is %v, want %v", seen.ID, got, want)
+		}
+	}
+	for other := range w.Characters() {
+		near := other.InWorld() && other.Place.Meets(me.Place) && other.Place.Pos.Dist(me.Place.Pos) < radius
+		if _, seen := c.Character(other.ID); near && !seen && other.ID != me.ID {
+			return fmt.Errorf("he does not see %+v", other)
+		}
+	}
+	return nil
+}
+
+// StatusOf returns the status that a client should have of a character.
+func StatusOf(c world.Character) wire.Status {
+	status := wire.Status{
+		ID: c.ID, Team: c.Team, Dead: c.Phase == spawn.Dead, KnockedOut: c.KnockedOut,
+		Frozen: c.Frozen, Invulnerable: c.Invulnerable, CarryPhase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed,
+	}
+	switch {
+	case c.Carrying:
+		status.Carrying = c.Carry.Body
+	case c.Carried:
+		status.CarriedBy = c.Carry.Carrier
+	}
+	return status
+}

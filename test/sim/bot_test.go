@@ -1,0 +1,292 @@
+package sim_test
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/client"
+	"github.com/fray/fray/combat"
+	"github.com/fray/fray/fraytest"
+	"github.com/fray/fray/server"
+	"github.com/fray/fray/wire"
+)
+
+// The topics of the numbered messages that show loss, disorder and replays.
+const (
+	reliableTopic fray.Topic = iota
+	unreliableTopic
+)
+
+// poseWeapon is in every pose, and in no hit.
+const poseWeapon = combat.Bow
+
+var arsenal = []fray.Weapon{combat.Knife, combat.Pistol, combat.Shotgun, combat.Grenade}
+
+// bot is a client that does what a game might, and some things that only a
+// cheat would. It ignores the errors of its calls, which only say that the
+// connection is not up.
+type bot struct {
+	*fraytest.Client
+	s    *sim
+	name string
+
+	vanished bool
+	quit     bool
+	lossy    bool
+	cutUntil time.Time // zero unless it is cut off
+	mendedAt time.Time // when it was last lossy or cut off
+	goal     fray.Vec3
+	known    []fray.ID // all whom it has seen, gone or not
+
+	told     standing
+	due      []standing    // one for each broadcast on its way
+	warp     wire.Teleport // the newest that it has heard of
+	warpedAt time.Duration // when it last heard of one
+
+	reports []report // not yet matched with a hit
+	// Numbered messages: its own, sent and arrived, and the last one that it heard.
+	sent, arrived, heard   uint32
+	tossed, caught, spoken uint32
+}
+
+// standing is what a player may do.
+type standing struct {
+	status     wire.Status
+	speedLimit float32
+}
+
+// report is a report as it was sent. Its amount is unlike any other of its sender's.
+type report struct {
+	client.Damage
+	life fray.Life
+}
+
+func (b *bot) over() bool { return b.vanished || b.Err() != nil }
+
+// mayTimeOut reports whether the server has had cause to give up on it.
+func (b *bot) mayTimeOut() bool {
+	return b.vanished || b.lossy || b.s.Now().Sub(b.mendedAt) < 2*timeout
+}
+
+// tendSeat lets a seat's client act, or replaces one that is gone.
+func (s *sim) tendSeat(seat int) {
+	switch b := s.seats[seat]; {
+	case !s.stormy:
+	case b == nil || (b.over() && s.every(2*time.Second)):
+		s.dial(seat)
+	case !b.over():
+		b.suffer()
+		b.act()
+	}
+}
+
+func (s *sim) dial(seat int) {
+	b := &bot{s: s, name: fmt.Sprint("Bot", len(s.bots))}
+	cfg := client.Config{Name: b.name, NoCarry: s.chance(0.05), TrustAnyServer: true}
+	cfg.Limits.Timeout = timeout
+	if seat%2 == 0 {
+		cfg.Credential = []byte{'A' + byte(seat), byte(s.IntN(256))}
+	}
+	b.Client = s.Dial(cfg)
+	b.OnEvent = b.hear
+	b.connect()
+	s.seats[seat], s.bots[b.name] = b, b
+}
+
+// login takes an account and a delay from a credential.
+func (s *sim) login(ctx context.Context, l server.Login) (server.Account, error) {
+	if len(l.Credential) == 0 {
+		return server.Account{}, nil
+	}
+	return server.Account{ID: string(l.Credential[:1])}, s.Sleep(ctx, time.Duration(l.Credential[1])*time.Millisecond)
+}
+
+// suffer is what happens to a client rather than by it.
+func (b *bot) suffer() {
+	switch s := b.s; {
+	case !b.cutUntil.IsZero() && s.Now().After(b.cutUntil):
+		b.connect()
+	case s.every(time.Minute):
+		s.counts["partition"]++
+		b.SetNetwork(fraytest.Network{Loss: 1})
+		b.cutUntil, b.lossy = s.Now().Add(s.upTo(timeout*5/4)), true
+	case s.every(30 * time.Second):
+		s.counts["new address"]++
+		b.ChangeAddress()
+	case s.every(5 * time.Minute):
+		b.vanished = true
+		b.Vanish()
+	case s.every(4 * time.Minute):
+		b.quit = true
+		_ = b.Close()
+	}
+}
+
+func (b *bot) act() {
+	if !b.Joined() || b.over() {
+		return
+	}
+	s, me := b.s, b.Self()
+	if way := b.goal.Sub(me.Place.Pos); way.Len() < 1 || way.Len() > 2*viewRadius {
+		b.goal = s.spot()
+		for s.chance(0.95) && b.goal.Dist(me.Place.Pos) > viewRadius {
+			b.goal = s.spot() // it seldom leaves its crowd
+		}
+	} else if me.Alive() {
+		stride := min(6, me.SpeedLimit/1.25) * float32(s.Server.TickInterval().Seconds())
+		b.move(me.Place.Pos.Add(way.Scale(stride / way.Len())))
+	}
+	if b.Reported() && me.Alive() && me.Health == 0 && s.every(time.Second/2) {
+		b.die()
+	}
+	if s.every(time.Second / 3) {
+		choose(s, actions).do(b)
+	}
+}
+
+// move stamps the pose with the time of the last warp, so that the model can tell a stale one.
+func (b *bot) move(to fray.Vec3) {
+	stamp := numbered(uint32(b.warpedAt.Milliseconds()))
+	_ = b.Move(wire.Pose{Pos: to, Heading: b.goal.Sub(to).Heading(), Weapon: poseWeapon, Extra: stamp})
+}
+
+var actions = []weighted[func(*bot)]{
+	{"attack", 40, func(b *bot) {
+		victim, weapon := b.someone(), pick(b.s, arsenal...)
+		_ = b.Shoot(weapon, victim.Place.Pos)
+		part := pick(b.s, fray.Torso, fray.LeftLeg, fray.Head)
+		// Now and then a hit is told in the way that the server does not take.
+		if other := b.s.bots[victim.Name]; other != nil && b.Reported() != b.s.chance(0.05) {
+			other.report(client.Damage{Attacker: b.ID(), Weapon: weapon, Part: part})
+		} else {
+			_ = b.Claim(victim.ID, weapon, part)
+		}
+	}},
+	{"stab", 6, func(b *bot) { _ = b.ClaimStealth(b.someone().ID, combat.Knife) }},
+	{"fall", 3, func(b *bot) { b.report(client.Damage{Weapon: combat.Fall, Part: fray.LeftLeg}) }},
+	{"invent a hit", 3, func(b *bot) {
+		b.report(client.Damage{Attacker: b.anyone(), Weapon: pick(b.s, arsenal...), Part: fray.Head})
+	}},
+	{"claim anyone", 3, func(b *bot) { _ = b.Claim(b.anyone(), combat.Pistol, fray.Head) }},
+	{"drop dead", 1, (*bot).die},
+	{"leap", 1, func(b *bot) { b.move(b.s.near(fray.Vec3{}, 100)) }},
+	{"grab", 12, func(b *bot) {
+		for c := range b.View() {
+			if (c.Dead || c.KnockedOut) && c.Place.Pos.Dist(b.Self().Place.Pos) < 5 {
+				_ = b.Grab(c.ID)
+			}
+		}
+	}},
+	{"grab anyone", 1, func(b *bot) { _ = b.Grab(b.anyone()) }},
+	{"put down", 12, func(b *bot) {
+		switch me := b.Self(); {
+		case me.Carrying.IsZero() && b.s.chance(0.95):
+		case me.CarryPhase == wire.PhaseGrab && b.s.chance(0.5):
+			_ = b.FailGrab()
+		default:
+			_ = b.PutDown(pick(b.s, nil, &fray.Place{Pos: b.s.near(me.Place.Pos, 4)}))
+		}
+	}},
+	{"chat", 3, func(b *bot) {
+		b.spoken++
+		_ = b.Say(fmt.Sprint(pick(b.s, "", "", "/meddle ", "/lua "), b.name, " ", b.spoken))
+	}},
+	{"send", 5, func(b *bot) {
+		b.sent++
+		size := pick(b.s, 0, 0, 0, 0, 0, 0, 0, 1500) // some are split
+		_ = b.Send(&wire.Custom{Topic: reliableTopic, Data: append(numbered(b.sent), make([]byte, size)...)})
+	}},
+	{"toss", 8, func(b *bot) {
+		b.tossed++
+		_ = b.Send(&wire.Custom{Topic: unreliableTopic, Data: numbered(b.tossed), Unreliable: true})
+	}},
+}
+
+func numbered(n uint32) []byte { return binary.BigEndian.AppendUint32(nil, n) }
+
+// someone returns the nearest of a few in view, or the bot itself.
+func (b *bot) someone() client.Character {
+	me := b.Self().Character
+	best := me
+	for c := range b.View() {
+		nearer := best.ID == me.ID || c.Place.Pos.Dist(me.Place.Pos) < best.Place.Pos.Dist(me.Place.Pos)
+		if nearer && b.s.chance(0.6) {
+			best = c
+		}
+	}
+	return best
+}
+
+// anyone returns someone whom it has seen, who may be long gone.
+func (b *bot) anyone() fray.ID { return pick(b.s, append(b.known, b.ID())...) }
+
+func (b *bot) report(d client.Damage) {
+	if b.over() {
+		return
+	}
+	b.s.counts["report"]++
+	// The fraction makes it unique, and is coarse enough to survive the armour's share.
+	d.Amount = float32(10+b.s.IntN(30)) + float32(1+b.s.counts["report"]%4095)/4096
+	if b.Report(d) == nil {
+		b.reports = append(b.reports, report{d, b.Self().Life})
+	}
+}
+
+func (b *bot) die() {
+	if b.Self().Weapon == poseWeapon {
+		_ = b.Die()
+	}
+}
+
+// hear checks what can be told from a client's own messages.
+func (b *bot) hear(m wire.Message) {
+	switch m := m.(type) {
+	case *wire.ServerHello:
+		if c := b.s.model.all[m.Player]; c == nil || c.bot != b {
+			b.s.failf("%s was told that he is %v, who did not connect under that name", b.name, m.Player)
+		}
+		b.told.status.ID = m.Player
+	case *wire.Status:
+		if m.ID == b.ID() {
+			b.told.status = *m
+		}
+	case *wire.Pace:
+		b.told.speedLimit = m.Speed
+	case *wire.SpawnPlayer:
+		b.hearWarp(m.Warp, m.Place)
+	case *wire.RespawnPlayer:
+		b.hearWarp(m.Warp, m.Place)
+	case *wire.Teleport:
+		b.hearWarp(m.Warp, m.Place)
+	case *wire.Appear:
+		if !slices.Contains(b.known, m.Status.ID) {
+			b.known = append(b.known, m.Status.ID)
+		}
+	case *wire.Custom:
+		if b.heard++; binary.BigEndian.Uint32(m.Data) != b.heard || len(b.due) == 0 {
+			b.s.failf("%s heard the broadcast %d, want %d", b.name, binary.BigEndian.Uint32(m.Data), b.heard)
+			return
+		}
+		if b.told != b.due[0] {
+			b.s.failf("by the broadcast %d, %s was told %+v, want %+v", b.heard, b.name, b.told, b.due[0])
+		}
+		b.due = b.due[1:]
+	}
+}
+
+// hearWarp checks that a grant and a teleport that swap places on the way leave
+// the client at the later one.
+func (b *bot) hearWarp(warp uint32, to fray.Place) {
+	b.warpedAt = b.s.w.Uptime()
+	if warp > b.warp.Warp {
+		b.warp = wire.Teleport{Warp: warp, Place: to}
+		return
+	}
+	if to != b.warp.Place && b.Self().Place == to {
+		b.s.failf("%s went back from warp %d to warp %d", b.name, b.warp.Warp, warp)
+	}
+}

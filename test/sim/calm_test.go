@@ -1,0 +1,174 @@
+package sim_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/fraytest"
+	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/test/check"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/world"
+)
+
+// setStormy gives each client new faults, or heals the network and stills the world.
+func (s *sim) setStormy(stormy bool) {
+	s.stormy = stormy
+	for _, b := range s.seats {
+		if b != nil {
+			b.connect()
+		}
+	}
+	if !stormy {
+		for c := range s.w.Characters() {
+			_, _ = s.w.NPCs.Halt(c.ID), s.w.Combat.Cure(c.ID) // each is for some kinds only
+		}
+	}
+}
+
+// present yields the clients that both ends take to be connected.
+func (s *sim) present(yield func(*bot) bool) {
+	for _, b := range s.seats {
+		if b == nil || b.over() {
+			continue
+		}
+		if _, ok := s.w.Character(b.ID()); ok && !yield(b) {
+			return
+		}
+	}
+}
+
+// expectViewsToHeal waits for a tick at which every client knows all that it
+// should: what it sees, what it holds, and every reliable message.
+func (s *sim) expectViewsToHeal() {
+	s.play(time.Second)
+	s.await("every view matches the server's", 2*timeout, func() error {
+		for b := range s.present {
+			if err := cmp.Or(check.View(s.w, b.Client, viewRadius), b.checkCaughtUp()); err != nil {
+				return fmt.Errorf("%s (%v): %w", b.name, b.ID(), err)
+			}
+		}
+		return nil
+	})
+	for range s.present {
+		s.counts["view compared"]++
+	}
+}
+
+func (b *bot) checkCaughtUp() error {
+	s, items := b.s, map[fray.Weapon]uint32{}
+	for _, item := range s.w.Combat.Inventory(b.ID()) {
+		items[item.Weapon] = uint32(item.Ammo)
+	}
+	switch me, _ := s.w.Character(b.ID()); {
+	case me.Phase == spawn.Granted:
+		return fmt.Errorf("he has not taken his grant")
+	case !maps.Equal(b.Inventory(), items):
+		return fmt.Errorf("he holds %v, want %v", b.Inventory(), items)
+	case b.Baseline() != wire.Baseline(s.w.State.Baseline()):
+		return fmt.Errorf("his baseline is %v, want %v", b.Baseline(), s.w.State.Baseline())
+	case b.heard != s.sent || b.arrived != b.sent:
+		return fmt.Errorf("he has message %d of %d, and the server his message %d of %d", b.heard, s.sent, b.arrived, b.sent)
+	}
+	return nil
+}
+
+// expectNobodyStuck lifts what the host itself has imposed. Then the players
+// must be exactly the clients that are still there, and each must be able to run.
+func (s *sim) expectNobodyStuck() {
+	s.mode.Close()
+	s.await("everyone is on his feet", 3*timeout, func() (err error) {
+		for c := range s.w.Characters() {
+			err = cmp.Or(err, s.release(c))
+		}
+		for _, b := range s.seats {
+			if b != nil && !b.over() && s.w.Named(b.name).IsZero() {
+				err = cmp.Or(err, fmt.Errorf("%s is neither a player nor told so", b.name))
+			}
+		}
+		return err
+	})
+	s.expectViewsToHeal()
+
+	const speed = 15
+	goals := map[*bot]fray.Vec3{}
+	for range time.Second / s.Server.TickInterval() {
+		for b := range s.present {
+			goals[b] = b.Self().Place.Pos.Add(fray.Vec3{X: speed * float32(s.Server.TickInterval().Seconds())})
+			b.move(goals[b])
+		}
+		s.tick()
+	}
+	s.tick()
+	for b := range s.present {
+		if me, _ := s.w.Character(b.ID()); me.Place.Pos != goals[b] || s.w.Carries.MayAct(me.ID) != nil {
+			s.failf("%s ran for %v and is stuck: %+v", b.name, goals[b], me)
+		}
+		s.counts["ran free"]++
+	}
+}
+
+// release takes a step toward freeing a character, and returns nil if none is needed.
+func (s *sim) release(c world.Character) error {
+	switch {
+	case c.Carrying:
+		s.must(s.w.Carries.Stop(carry.Stop{Who: c.ID}))
+	case c.KnockedOut:
+		s.must(s.w.Carries.Wake(c.ID))
+	case c.Frozen:
+		s.must(s.w.SetFrozen(c.ID, false))
+	case c.Phase == spawn.PreSpawn:
+		s.must(s.w.Spawns.Spawn(c.ID, spawn.Order{}))
+	case c.Phase == spawn.Dead && c.Kind == fray.Player && s.worldCfg.Spawn.ManualRespawn:
+		s.must(s.w.Spawns.Respawn(c.ID, nil))
+	case c.Kind != fray.Player || (c.Phase == spawn.Alive && c.Health > 0 && !s.bots[c.Name].over()):
+		return nil
+	}
+	return fmt.Errorf("%+v is not", c)
+}
+
+// expectNothingLeft has everyone go, after which nothing may be kept.
+func (s *sim) expectNothingLeft() {
+	for b := range s.present {
+		b.quit = true
+		s.must(b.Close())
+	}
+	for c := range s.w.Characters() {
+		if c.Kind != fray.Player {
+			s.must(s.w.NPCs.Destroy(c.ID))
+		}
+	}
+	s.await("the server is empty", 3*timeout, func() error {
+		w, srv := s.w.Stats(), s.Server.Stats()
+		if w != (world.Stats{}) || srv.Players+srv.Connections+srv.Handshakes+srv.Logins+len(s.model.present) > 0 {
+			return fmt.Errorf("the world has %+v, the server %+v and the model %d characters", w, srv, len(s.model.present))
+		}
+		return nil
+	})
+}
+
+func (s *sim) must(err error) {
+	if err != nil {
+		s.failf("a call that must succeed failed: %v", err)
+	}
+}
+
+// connect gives the client's path its faults, or none while the storm rests.
+func (b *bot) connect() {
+	s, n := b.s, fraytest.Network{}
+	if s.stormy && s.chance(0.8) {
+		n = fraytest.Network{
+			Loss: pick(s, 0, 0.05, 0.15, 0.3), Duplicate: 0.3 * s.Float64(), Reorder: 0.3 * s.Float64(),
+			Delay: s.upTo(150 * time.Millisecond), Jitter: s.upTo(100 * time.Millisecond),
+		}
+	}
+	if b.lossy {
+		b.mendedAt = s.Now()
+	}
+	b.lossy, b.cutUntil = n.Loss > 0.1, time.Time{}
+	b.SetNetwork(n)
+}
