@@ -18,12 +18,14 @@ type Client struct {
 	// OnEvent, if set, is called with each of the client's events. The harness
 	// drains them, so Events has none.
 	OnEvent func(wire.Message)
-	// OnStep, if set, is called each tick after the client's step and events.
-	// It is the place for a bot to act.
+	// OnStep, if set, is called each tick after the client's step and events,
+	// with the client's own time. It is the place for a bot to act.
 	OnStep func(now time.Time)
 
-	stopped  bool
-	endedFor int // ticks
+	stopped      bool
+	endedFor     int // ticks
+	stalledUntil time.Time
+	clock        drift
 }
 
 // Dial starts a client, and lets no time pass. The harness sets cfg.Rand.
@@ -115,7 +117,7 @@ func only[T, From any](list []From) []T {
 func (h *Harness) stepClients() {
 	// OnEvent may dial, so the list is read afresh each time.
 	for i := 0; i < len(h.clients); i++ { //nolint:intrange // see above
-		if c := h.clients[i]; !c.stopped {
+		if c := h.clients[i]; !c.stopped && h.now.After(c.stalledUntil) {
 			h.stepClient(c)
 		}
 	}
@@ -130,7 +132,7 @@ func (h *Harness) stepClients() {
 func (h *Harness) stepClient(c *Client) {
 	// One that has ended is stepped on for a while, to say its goodbyes.
 	const lingerTicks = 1000
-	if c.Step(h.now) != nil {
+	if c.Step(c.Now()) != nil {
 		c.endedFor++
 		c.stopped = c.endedFor > lingerTicks
 	}
@@ -143,6 +145,6 @@ func (h *Harness) stepClient(c *Client) {
 		}
 	}
 	if c.OnStep != nil && c.Err() == nil {
-		c.OnStep(h.now)
+		c.OnStep(c.Now())
 	}
 }

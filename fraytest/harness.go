@@ -62,6 +62,8 @@ type Harness struct {
 	logins  logins
 	record  record
 	streams uint64 // of randomness, handed out so far
+
+	stalledUntil time.Time
 }
 
 // New serves w. Whatever goes wrong in its game code fails the test, and the
@@ -117,12 +119,20 @@ func (h *Harness) Now() time.Time { return h.now }
 
 // Step runs one tick: the server, then each client in the order of their dialling.
 func (h *Harness) Step() {
+	before := h.now
 	h.now = h.now.Add(h.Server.TickInterval())
+	h.hub.transmit(before, h.now)
+	if h.now.After(h.stalledUntil) {
+		h.stepServer()
+	}
+	h.stepClients()
+}
+
+func (h *Harness) stepServer() {
 	if err := h.Server.Step(h.now); err != nil && err != server.ErrClosed { //nolint:errorlint // returned bare
 		h.t.Fatalf("fraytest: %v", err)
 	}
 	h.logins.wake()
-	h.stepClients()
 }
 
 // Advance runs as many ticks as it takes for d to pass.

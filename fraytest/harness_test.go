@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -84,6 +85,12 @@ func TestWhatGoesWrongFailsTheTestAndSaysWhy(t *testing.T) {
 		{"Config.TickRate", fraytest.Config{Server: server.Config{TickRate: -1}}, join},
 		{"chances must be from 0 to 1", fraytest.Config{Network: fraytest.Network{Loss: 25}}, join},
 		{"times not negative", fraytest.Config{}, func(h *fraytest.Harness) { h.NewEndpoint().SetNetwork(fraytest.Network{Delay: -1}) }},
+		{"Network.Up is {Loss:2", fraytest.Config{Network: fraytest.Network{Up: fraytest.Path{Loss: 2}}}, join},
+		{"must not be negative", fraytest.Config{Network: fraytest.Network{Down: fraytest.Path{Bandwidth: -1}}}, join},
+		{"a Queue needs a Bandwidth", fraytest.Config{Network: fraytest.Network{Down: fraytest.Path{Queue: 1000}}}, join},
+		{"a stall of -1s", fraytest.Config{}, func(h *fraytest.Harness) { h.StallServer(-time.Second) }},
+		{"a clock rate of 0", fraytest.Config{}, func(h *fraytest.Harness) { h.Join("Ann").SetClockRate(0) }},
+		{"a clock rate of NaN", fraytest.Config{}, func(h *fraytest.Harness) { h.Join("Ann").SetClockRate(math.NaN()) }},
 		{"NoRecord", fraytest.Config{NoRecord: true}, func(h *fraytest.Harness) { h.ExpectTranscript() }},
 		{"Sleep is for logins", fraytest.Config{}, func(h *fraytest.Harness) { _ = h.Sleep(context.Background(), time.Second) }},
 	} {

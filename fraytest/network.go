@@ -2,6 +2,7 @@ package fraytest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
@@ -15,22 +16,27 @@ import (
 // maxInFlight is how many datagrams can be on their way to one address.
 const maxInFlight = 1 << 16
 
-// Network describes a connection's faults. Each applies in both directions.
+// Network describes a connection's faults. All but Up and Down apply in both
+// directions.
 type Network struct {
 	// Loss, Duplicate and Reorder are chances from 0 to 1 for each datagram. A
 	// Loss of 1 is a partition. A reordered datagram is held back for up to 100 ms.
 	Loss, Duplicate, Reorder float64
 	// Delay is the least time one way, and Jitter the most that is added to it.
-	// A datagram is read at the first tick after it arrives.
+	// A datagram leaves at a tick and is read at the first one after it arrives,
+	// so jitter shows only if the end of a tick lies between Delay and Delay+Jitter.
 	Delay, Jitter time.Duration
+	// Up is the way from the client to the server, and Down the way back.
+	Up, Down Path
 }
 
+func isChance(p float64) bool { return p >= 0 && p <= 1 }
+
 func (n Network) check() error {
-	chance := func(p float64) bool { return p >= 0 && p <= 1 }
-	if !chance(n.Loss) || !chance(n.Duplicate) || !chance(n.Reorder) || n.Delay < 0 || n.Jitter < 0 {
+	if !isChance(n.Loss) || !isChance(n.Duplicate) || !isChance(n.Reorder) || n.Delay < 0 || n.Jitter < 0 {
 		return fmt.Errorf("Network is %+v; its chances must be from 0 to 1, and its times not negative", n)
 	}
-	return nil
+	return cmp.Or(n.Up.check("Up"), n.Down.check("Down"))
 }
 
 // Addr returns the server's address on the in-memory network.
@@ -46,12 +52,15 @@ type Endpoint struct {
 	random  *rand.Rand
 	inbox   inbox
 	drops   []wire.Kind
+
+	up, down line
 }
 
 // NewEndpoint returns an endpoint with no client on it, for a test that speaks
 // through package link, or sends bytes of its own.
 func (h *Harness) NewEndpoint() *Endpoint {
 	e := &Endpoint{h: h, network: h.cfg.Network, random: rand.New(h.randomness())}
+	e.up, e.down = line{path: &e.network.Up, to: &h.hub.inbox}, line{path: &e.network.Down, to: &e.inbox}
 	e.ChangeAddress()
 	return e
 }
@@ -59,7 +68,8 @@ func (h *Harness) NewEndpoint() *Endpoint {
 // Transport returns the endpoint's socket. All that it sends goes to the server.
 func (e *Endpoint) Transport() link.Transport { return (*socket)(e) }
 
-// SetNetwork changes the faults of the endpoint's path, for datagrams sent from now on.
+// SetNetwork changes the faults of the endpoint's path, for datagrams sent from
+// now on. Those that wait in a queue stay there, and leave at the new bandwidth.
 func (e *Endpoint) SetNetwork(n Network) {
 	e.h.t.Helper()
 	if err := n.check(); err != nil {
@@ -89,14 +99,15 @@ func (e *Endpoint) ChangeAddress() {
 // Unplug takes the endpoint's address off the network, so that nothing reaches it.
 func (e *Endpoint) Unplug() { delete(e.h.hub.endpoints, e.addr) }
 
-// carry takes a datagram along the endpoint's path, into an inbox.
-func (e *Endpoint) carry(d *link.Datagram, from netip.AddrPort, to *inbox) {
+// carry takes a datagram along one of the endpoint's two lines.
+func (e *Endpoint) carry(d *link.Datagram, from netip.AddrPort, l *line) {
 	if i := slices.IndexFunc(e.drops, d.Kinds.Has); i >= 0 {
 		e.drops = slices.Delete(e.drops, i, i+1)
 		return
 	}
 	n := &e.network
-	if e.happens(n.Loss) {
+	tooLong := l.path.MaxDatagram > 0 && len(d.Data) > l.path.MaxDatagram
+	if tooLong || e.happens(n.Loss) || e.happens(l.path.Loss) {
 		return
 	}
 	copies := 1
@@ -108,10 +119,12 @@ func (e *Endpoint) carry(d *link.Datagram, from netip.AddrPort, to *inbox) {
 		if e.happens(n.Reorder) {
 			delay += e.upTo(100 * time.Millisecond)
 		}
-		to.put(parcel{due: e.h.now.Add(delay), from: from, data: bytes.Clone(d.Data)})
+		e.h.hub.launch(l, parcel{from: from, data: bytes.Clone(d.Data)}, delay)
 	}
 }
 
+// happens draws no number for a fault that is off, so a seed gives the same run
+// however many kinds of fault there are.
 func (e *Endpoint) happens(chance float64) bool { return chance > 0 && e.random.Float64() < chance }
 
 func (e *Endpoint) upTo(most time.Duration) time.Duration {
@@ -128,7 +141,7 @@ func (s *socket) Receive() ([]link.Datagram, error) { return s.inbox.take(s.h.no
 
 func (s *socket) Send(batch []link.Datagram) error {
 	for i := range batch {
-		(*Endpoint)(s).carry(&batch[i], s.addr, &s.h.hub.inbox)
+		(*Endpoint)(s).carry(&batch[i], s.addr, &s.up)
 	}
 	return nil
 }
@@ -139,6 +152,28 @@ type hub struct {
 	inbox     inbox
 	endpoints map[netip.AddrPort]*Endpoint
 	addresses uint32
+	busy      []*line // those with a queue, in a repeatable order
+}
+
+// launch sets a datagram on its way.
+func (hub *hub) launch(l *line, p parcel, delay time.Duration) {
+	if l.idle() {
+		p.due = hub.h.now.Add(delay)
+		l.to.put(p)
+		return
+	}
+	wasEmpty := len(l.queue) == 0
+	if l.enqueue(p, delay); wasEmpty && len(l.queue) > 0 {
+		hub.busy = append(hub.busy, l)
+	}
+}
+
+// transmit works off the queues between two times.
+func (hub *hub) transmit(from, until time.Time) {
+	for _, l := range hub.busy {
+		l.transmit(from, until)
+	}
+	hub.busy = slices.DeleteFunc(hub.busy, func(l *line) bool { return len(l.queue) == 0 })
 }
 
 func (hub *hub) Receive() ([]link.Datagram, error) { return hub.inbox.take(hub.h.now), nil }
@@ -146,7 +181,7 @@ func (hub *hub) Receive() ([]link.Datagram, error) { return hub.inbox.take(hub.h
 func (hub *hub) Send(batch []link.Datagram) error {
 	for i := range batch {
 		if e := hub.endpoints[batch[i].Addr]; e != nil {
-			e.carry(&batch[i], hub.h.Addr(), &e.inbox)
+			e.carry(&batch[i], hub.h.Addr(), &e.down)
 		}
 	}
 	return nil

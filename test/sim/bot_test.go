@@ -34,13 +34,15 @@ type bot struct {
 	s    *sim
 	name string
 
-	vanished bool
-	quit     bool
-	lossy    bool
-	cutUntil time.Time // zero unless it is cut off
-	mendedAt time.Time // when it was last lossy or cut off
-	goal     fray.Vec3
-	known    []fray.ID // all whom it has seen, gone or not
+	vanished  bool
+	quit      bool
+	lossy     bool
+	cutUntil  time.Time // zero unless it is cut off
+	mendedAt  time.Time // when it was last lossy, cut off or long stalled
+	wakesAt   time.Time // from a stall
+	clockRate float32
+	goal      fray.Vec3
+	known     []fray.ID // all whom it has seen, gone or not
 
 	told     standing
 	due      []standing    // one for each broadcast on its way
@@ -78,7 +80,7 @@ func (s *sim) tendSeat(seat int) {
 	case !s.stormy:
 	case b == nil || (b.over() && s.every(2*time.Second)):
 		s.dial(seat)
-	case !b.over():
+	case !b.over() && s.Now().After(b.wakesAt):
 		b.suffer()
 		b.act()
 	}
@@ -93,6 +95,8 @@ func (s *sim) dial(seat int) {
 	}
 	b.Client = s.Dial(cfg)
 	b.OnEvent = b.hear
+	b.clockRate = pick[float32](s, 1, 1, 0.9999, 1.0001, 0.95, 1.05)
+	b.SetClockRate(float64(b.clockRate))
 	b.connect()
 	s.seats[seat], s.bots[b.name] = b, b
 }
@@ -112,8 +116,14 @@ func (b *bot) suffer() {
 		b.connect()
 	case s.every(time.Minute):
 		s.counts["partition"]++
-		b.SetNetwork(fraytest.Network{Loss: 1})
-		b.cutUntil, b.lossy = s.Now().Add(s.upTo(timeout*5/4)), true
+		b.cut(fraytest.Network{Loss: 1})
+	case s.every(2 * time.Minute):
+		s.counts["one-way partition"]++
+		dead := fraytest.Path{Loss: 1}
+		b.cut(pick(s, fraytest.Network{Up: dead}, fraytest.Network{Down: dead}))
+	case s.every(50 * time.Second):
+		s.counts["stalled client"]++
+		b.stall(s.upTo(pick(s, time.Second, timeout*5/4)))
 	case s.every(30 * time.Second):
 		s.counts["new address"]++
 		b.ChangeAddress()
@@ -123,6 +133,21 @@ func (b *bot) suffer() {
 	case s.every(4 * time.Minute):
 		b.quit = true
 		_ = b.Close()
+	}
+}
+
+// cut takes the client's path away for a while, perhaps for longer than the timeout.
+func (b *bot) cut(n fraytest.Network) {
+	b.SetNetwork(n)
+	b.cutUntil, b.lossy = b.s.Now().Add(b.s.upTo(timeout*5/4)), true
+}
+
+// stall freezes the client. A short stall is no excuse for dropping it.
+func (b *bot) stall(d time.Duration) {
+	b.Stall(d)
+	b.wakesAt = b.s.Now().Add(d)
+	if d > time.Second {
+		b.mendedAt = b.wakesAt
 	}
 }
 
@@ -137,7 +162,7 @@ func (b *bot) act() {
 			b.goal = s.spot() // it seldom leaves its crowd
 		}
 	} else if me.Alive() {
-		stride := min(6, me.SpeedLimit/1.25) * float32(s.Server.TickInterval().Seconds())
+		stride := min(6, me.SpeedLimit/1.25) * b.clockRate * float32(s.Server.TickInterval().Seconds())
 		b.move(me.Place.Pos.Add(way.Scale(stride / way.Len())))
 	}
 	if b.Reported() && me.Alive() && me.Health == 0 && s.every(time.Second/2) {

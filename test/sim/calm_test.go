@@ -21,6 +21,7 @@ func (s *sim) setStormy(stormy bool) {
 	for _, b := range s.seats {
 		if b != nil {
 			b.connect()
+			b.stall(0)
 		}
 	}
 	if !stormy {
@@ -103,7 +104,7 @@ func (s *sim) expectNobodyStuck() {
 		}
 		s.tick()
 	}
-	s.tick()
+	s.play(2 * s.Server.TickInterval()) // a slow clock can hold the last frame back for a tick
 	for b := range s.present {
 		if me, _ := s.w.Character(b.ID()); me.Place.Pos != goals[b] || s.w.Carries.MayAct(me.ID) != nil {
 			s.failf("%s ran for %v and is stuck: %+v", b.name, goals[b], me)
@@ -165,10 +166,12 @@ func (b *bot) connect() {
 			Loss: pick(s, 0, 0.05, 0.15, 0.3), Duplicate: 0.3 * s.Float64(), Reorder: 0.3 * s.Float64(),
 			Delay: s.upTo(150 * time.Millisecond), Jitter: s.upTo(100 * time.Millisecond),
 		}
+		pick(s, &n.Up, &n.Down).Loss = pick(s, 0, 0, 0, 0.25)
 	}
+	n.Up.MaxDatagram, n.Down.MaxDatagram = wire.MaxDatagram, wire.MaxDatagram
 	if b.lossy {
 		b.mendedAt = s.Now()
 	}
-	b.lossy, b.cutUntil = n.Loss > 0.1, time.Time{}
+	b.lossy, b.cutUntil = n.Loss+n.Up.Loss+n.Down.Loss > 0.1, time.Time{}
 	b.SetNetwork(n)
 }

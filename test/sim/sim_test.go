@@ -57,7 +57,7 @@ var mustHappen = []string{
 	"wake: woke", "wake: mode", "wake: died", "wake: left", "wake: respawned",
 	"leave: quit", "leave: timeout", "leave: kicked", "leave: replaced",
 	"chat", "reliable message", "unreliable message", "reload", "order from Lua", "order on an old ID",
-	"slot reused", "partition", "new address", "replayed datagram", "view compared", "ran free",
+	"slot reused", "partition", "one-way partition", "stalled client", "new address", "replayed datagram", "view compared", "ran free",
 }
 
 // TestSimulation plays a minute of a crowded, badly connected game for each seed,
