@@ -85,6 +85,7 @@ func (s *System) choose(p *player, call *Point, preview bool) Point {
 		Respawn: p.Phase != PreSpawn,
 		Preview: preview,
 		Enemies: s.enemies(p, facts),
+		turns:   s.turns,
 	})
 	if at, err := s.checked(&selected); err == nil {
 		return *at

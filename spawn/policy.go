@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/fray/fray"
 )
@@ -38,10 +39,16 @@ type Request struct {
 	// are not his teammates: the living where they are, and those whose spawn
 	// is armed or granted at their points.
 	Enemies iter.Seq[fray.Place]
+
+	turns turns // of the system that asks; nil in a request that the host made
 }
 
 // Policy selects spawn points. It must not change the system that calls it.
 // A point that is not valid is replaced by the nearest one to the origin.
+//
+// Every system made from one Config calls the same Policy. The policies of this
+// package can be shared like that, across goroutines too. If one of your own
+// keeps state, make a new one for each system.
 type Policy interface {
 	Select(Request) Point
 }
@@ -52,23 +59,40 @@ type PolicyFunc func(Request) Point
 // Select calls f.
 func (f PolicyFunc) Select(r Request) Point { return f(r) }
 
-// RoundRobin hands out the points in turn.
+// RoundRobin hands out the points in turn. Each [System] has a turn of its own,
+// also when another policy passes the request on to this one.
 func RoundRobin(points ...Point) Policy { return &roundRobin{points: slices.Clone(points)} }
 
 type roundRobin struct {
 	points []Point
-	next   int
+	direct atomic.Uint64 // the turn of requests that come from no system
 }
+
+// turns counts the points that each round-robin has given one system.
+type turns map[*roundRobin]uint64
+
+// maxTurns bounds turns for a host that keeps making round-robins. Beyond it,
+// all start again from their first points.
+const maxTurns = 1 << 16
 
 func (p *roundRobin) Select(r Request) Point {
 	if len(p.points) == 0 {
 		return Point{}
 	}
-	point := p.points[p.next]
-	if !r.Preview {
-		p.next = (p.next + 1) % len(p.points)
+	step := uint64(1)
+	if r.Preview {
+		step = 0
 	}
-	return point
+	turn, known := r.turns[p]
+	if r.turns == nil {
+		turn = p.direct.Add(step) - step
+	} else {
+		if !known && len(r.turns) == maxTurns {
+			clear(r.turns)
+		}
+		r.turns[p] = turn + step
+	}
+	return p.points[turn%uint64(len(p.points))]
 }
 
 // ByTeam asks the policy of the player's team, or others if it has none. No

@@ -153,3 +153,22 @@ func TestEmptyPoliciesSelectTheOrigin(t *testing.T) {
 		same(t, policy.Select(spawn.Request{}), spawn.Point{})
 	}
 }
+
+func TestEachSystemHasItsOwnTurnOfARoundRobin(t *testing.T) {
+	robin := spawn.RoundRobin(*point(1), *point(2), *point(3), *point(4))
+	for _, policy := range []spawn.Policy{robin, spawn.ByTeam(nil, robin), spawn.PolicyFunc(robin.Select)} {
+		first, second := newHost(t, spawn.Config{Policy: policy}), newHost(t, spawn.Config{Policy: policy})
+		for i, id := range []fray.ID{ann, bob, cat} {
+			same(t, first.grant(id, nil).Place.Pos, east(float32(1+i)))
+			same(t, second.grant(id, nil).Place.Pos, east(float32(1+i)))
+		}
+	}
+}
+
+func TestARoundRobinThatTheHostAsksItselfStillTurns(t *testing.T) {
+	robin := spawn.RoundRobin(*point(1), *point(2))
+	for _, want := range []float32{1, 2, 1} {
+		same(t, robin.Select(spawn.Request{Preview: true}), *point(want))
+		same(t, robin.Select(spawn.Request{}), *point(want))
+	}
+}

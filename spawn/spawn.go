@@ -83,6 +83,7 @@ type System struct {
 	host     Players
 	players  table.Table[player]
 	override *Point
+	turns    turns
 	events   queue.Queue[Event]
 }
 
@@ -106,7 +107,7 @@ func New(host Players, cfg Config) (*System, error) {
 	if err := cfg.fill(); err != nil {
 		return nil, err
 	}
-	return &System{cfg: cfg, host: host}, nil
+	return &System{cfg: cfg, host: host, turns: turns{}}, nil
 }
 
 // Add puts a newly connected player in PreSpawn.
