@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"reflect"
 	"runtime/debug"
-	"slices"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/queue"
@@ -29,19 +28,6 @@ type PanicError struct {
 // Error gives the panic and its stack.
 func (e *PanicError) Error() string {
 	return fmt.Sprintf("world: %s panicked: %v\n%s", e.In, e.Value, e.Stack)
-}
-
-// callbacks is a list of game code. A loop over list is not affected by what
-// is added or removed while it runs.
-type callbacks[F any] struct{ list []*F }
-
-func (c *callbacks[F]) add(fn F) (remove func()) {
-	c.list = append(c.list, &fn)
-	return func() {
-		if i := slices.Index(c.list, &fn); i >= 0 {
-			c.list = slices.Concat(c.list[:i], c.list[i+1:])
-		}
-	}
 }
 
 // bus runs game code, and keeps it from harming the world.
@@ -89,7 +75,7 @@ func (w *World) ReportError(err error) {
 }
 
 func (b *bus) report(err error) {
-	if len(b.onError.list) == 0 || b.reporting {
+	if b.onError.empty() || b.reporting {
 		b.log.Error("game code failed", "err", err)
 		return
 	}
