@@ -123,7 +123,7 @@ func (s *System) End(id fray.ID, activity Activity) error {
 
 func (s *System) checkActivity(activity Activity) error {
 	if _, ok := s.cfg.Activities[activity]; !ok {
-		return refuse.Because(fray.ErrBadValue, "There is no activity %q.", activity)
+		return refuse.Because(fray.ErrBadValue, "There is no activity %.64q.", activity)
 	}
 	return nil
 }

@@ -1,13 +1,16 @@
 package carry
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/internal/setting"
+	"github.com/fray/fray/internal/text"
 )
 
 // Config holds a system's settings. The zero value works.
@@ -20,6 +23,7 @@ type Config struct {
 	LongestCarry time.Duration
 
 	// Activities adds the host's own to the built-in ones, or replaces them.
+	// Each name, sentence and reason is UTF-8 of up to 1,024 characters.
 	Activities map[Activity]ActivityRule
 	// Open reports whether a body can be laid at to by a carrier at from. It
 	// must change nothing. Default: always.
@@ -34,6 +38,14 @@ func (c *Config) fill() error {
 		rule := c.Activities[name]
 		if name == "" {
 			return fmt.Errorf("carry: Config.Activities has an empty name")
+		}
+		// The sentence and the reason travel to clients.
+		if err := cmp.Or(
+			text.Check(fray.ErrBadValue, "name", string(name), limit.Line),
+			text.Check(fray.ErrBadValue, "sentence", rule.Sentence, limit.Line),
+			text.Check(fray.ErrBadValue, "end reason", string(rule.Ends), limit.Line),
+		); err != nil {
+			return fmt.Errorf("carry: Config.Activities[%.64q]: %w", name, err)
 		}
 		if rule.Sentence == "" {
 			rule.Sentence = "They are busy."

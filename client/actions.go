@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 )
@@ -20,8 +21,9 @@ const (
 // knocked out, carried or frozen his position stays as it is.
 //
 // Like the other calls for what a player does, it only fails for a value that
-// cannot be sent or a connection that is not up. What the server refuses comes
-// back as a *[wire.Refused], or as a *[wire.Teleport] that corrects him.
+// cannot be sent, with a *[fray.Refusal] that names the limit, or for a connection
+// that is not up. What the server refuses comes back as a *[wire.Refused], or as
+// a *[wire.Teleport] that corrects him.
 func (c *Client) Move(pose wire.Pose) error {
 	c.frame = wire.Frame{Pose: pose}
 	if _, err := c.encode(&c.frame); err != nil {
@@ -100,7 +102,8 @@ func (c *Client) Die() error {
 	return c.Send(&wire.DeathReport{Life: c.self.Life, Pose: c.self.pose()})
 }
 
-// Say sends a line of chat, or a command if it starts with a slash.
+// Say sends a line of chat, or a command if it starts with a slash. A server
+// takes up to 256 characters.
 func (c *Client) Say(text string) error { return c.Send(&wire.Say{Text: text}) }
 
 // Grab asks to pick up a body.
@@ -140,9 +143,9 @@ func (c *Client) enqueue(m wire.Message) error {
 	case wire.Reliable(m):
 		return c.conn.Send(m.Kind(), body)
 	case len(body) > link.MaxUnreliable:
-		return fmt.Errorf("client: an unreliable message of %d bytes: %w", len(body), link.ErrTooLarge)
+		return explain(m, fmt.Errorf("client: an unreliable message of %d bytes (%d at most): %w", len(body), link.MaxUnreliable, link.ErrTooLarge))
 	case len(c.outgoing) == maxOutgoing:
-		return errors.New("client: too many unreliable messages in one step")
+		return refuse.Over(fray.ErrFull, maxOutgoing+1, maxOutgoing, "One step sends %d unreliable messages at most.", maxOutgoing)
 	}
 	c.outgoing = append(c.outgoing, link.Message{Kind: m.Kind(), Body: bytes.Clone(body)})
 	return nil
@@ -151,8 +154,11 @@ func (c *Client) enqueue(m wire.Message) error {
 // encode returns the body of m, valid until the next call, if the connection is up.
 func (c *Client) encode(m wire.Message) ([]byte, error) {
 	err := c.Err()
-	if err == nil {
-		c.buf, err = wire.Append(c.buf[:0], m)
+	if err != nil {
+		return nil, err
 	}
-	return c.buf, err
+	if c.buf, err = wire.Append(c.buf[:0], m); err != nil {
+		return nil, explain(m, err)
+	}
+	return c.buf, nil
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/internal/refuse"
 	"github.com/fray/fray/internal/text"
 )
@@ -31,7 +32,7 @@ type Name struct {
 }
 
 // NameRule judges the name that a player asks for. The text of its error is
-// shown to the player.
+// shown to the player, up to 1,024 characters.
 type NameRule func(asked string) (Name, error)
 
 // DefaultNameRule trims a name and accepts 1 to 24 characters of valid UTF-8
@@ -75,23 +76,12 @@ func fold(r rune) rune {
 	return least
 }
 
-func checkText(name string, most int) error {
-	if !utf8.ValidString(name) {
-		return refuse.Because(ErrBadName, "A name must be valid UTF-8.")
-	}
-	if n := utf8.RuneCountInString(name); n > most {
-		return refuse.Over(ErrBadName, n, most, "The name has %d characters (%d at most).", n, most)
-	}
-	return nil
-}
+func checkText(name string, most int) error { return text.Check(ErrBadName, "name", name, most) }
 
 func (r *Roster) judgeName(asked string) (Name, error) {
 	name, err := r.cfg.NameRule(asked)
 	if err != nil {
-		if _, ok := errors.AsType[*fray.Refusal](err); !ok {
-			err = refuse.Because(ErrBadName, "%v", err)
-		}
-		return Name{}, err
+		return Name{}, shown(err)
 	}
 	if err := checkText(name.Text, maxName); err != nil {
 		return Name{}, err
@@ -102,6 +92,22 @@ func (r *Roster) judgeName(asked string) (Name, error) {
 	return name, nil
 }
 
+// shown makes a rule's error a refusal that is short enough to send to the player.
+func shown(err error) error {
+	refusal, ok := errors.AsType[*fray.Refusal](err)
+	sentence := text.Cut(strings.ToValidUTF8(err.Error(), "\ufffd"), limit.Line)
+	switch {
+	case !ok:
+		return refuse.Because(ErrBadName, "%s", sentence)
+	case sentence != err.Error():
+		return refuse.Because(refusal.Reason, "%s", sentence)
+	}
+	return err
+}
+
 func entityName(asked string) (string, error) {
-	return text.Clean(asked), checkText(asked, maxName)
+	if err := checkText(asked, maxName); err != nil {
+		return "", err
+	}
+	return text.Clean(asked), nil
 }

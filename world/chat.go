@@ -5,19 +5,20 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/refuse"
 	"github.com/fray/fray/internal/text"
 	"github.com/fray/fray/spawn"
 )
 
-// The longest lines, in characters.
+// The longest texts, in characters.
 const (
-	maxSaid = 256  // from a player
-	maxLine = 1024 // from the host, who may quote a player and add to it
+	maxLine    = limit.Line
+	maxCommand = limit.Said - 1 // the longest name that a player can type
+	maxRun     = 1 << 16        // a command line of the host's
 )
 
 // All players' lines together keep to a rate that no client's connection feels,
@@ -102,15 +103,7 @@ func (c *Chat) notice(line Line) (Notice, error) {
 	return ChatNotice{Line: line, Name: c.w.Name(line.From)}, nil
 }
 
-func checkLine(line string, most int) error {
-	if !utf8.ValidString(line) {
-		return refuse.Because(ErrBadText, "The text is not valid UTF-8.")
-	}
-	if n := utf8.RuneCountInString(line); n > most {
-		return refuse.Over(ErrBadText, n, most, "The text has %d characters (%d at most).", n, most)
-	}
-	return nil
-}
+func checkLine(line string, most int) error { return text.Check(ErrBadText, "text", line, most) }
 
 // Filter has fn judge each line that a player says, before anyone hears it. It
 // returns the text to go on with, or false or no text to drop the line. Commands
@@ -120,8 +113,11 @@ func (c *Chat) Filter(fn func(Said) (text string, keep bool)) (remove func()) {
 }
 
 // Handle calls fn for the command with a name, given without its slash and
-// matched ignoring case. A name has one handler at a time.
+// matched ignoring case. A name has up to 255 characters, and one handler at a time.
 func (c *Chat) Handle(name string, fn func(Command)) (remove func(), err error) {
+	if err := text.Check(fray.ErrBadValue, "command's name", name, maxCommand); err != nil {
+		return nil, err
+	}
 	name = strings.ToLower(name)
 	if name == "" || name[0] == '/' || strings.ContainsFunc(name, unicode.IsSpace) {
 		return nil, refuse.Because(fray.ErrBadValue, "%q is no name for a command: it needs one word without the slash.", name)
@@ -144,8 +140,13 @@ func (c *Chat) Intercept(fn func(Command) (handled bool)) (remove func()) {
 }
 
 // Run runs a command line, such as "/kick Bob", as the host: from a console, say.
-// It reports whether anything handled it.
-func (c *Chat) Run(line string) (handled bool) { return c.run(fray.ID{}, line) }
+// It reports whether anything handled it. A line of more than 65,536 characters
+// is reported as an error, and not run.
+func (c *Chat) Run(line string) (handled bool) {
+	err := checkLine(strings.ToValidUTF8(line, "\ufffd"), maxRun)
+	c.w.ReportError(err)
+	return err == nil && c.run(fray.ID{}, line)
+}
 
 func (c *Chat) run(player fray.ID, line string) (handled bool) {
 	name, args := strings.TrimPrefix(strings.TrimSpace(text.Clean(line)), "/"), ""
@@ -178,7 +179,7 @@ func (c *Chat) run(player fray.ID, line string) (handled bool) {
 // hear takes a line from a player.
 func (c *Chat) hear(e *entry, line string) error {
 	w := c.w
-	if err := cmp.Or(checkLine(line, maxSaid), w.bus.checkDepth()); err != nil {
+	if err := cmp.Or(checkLine(line, limit.Said), w.bus.checkDepth()); err != nil {
 		return err
 	}
 	if line = strings.TrimSpace(text.Clean(line)); line == "" {

@@ -1,11 +1,14 @@
 package world_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
+	"github.com/fray/fray/roster"
 	"github.com/fray/fray/world"
 )
 
@@ -103,4 +106,36 @@ func TestMessagesAreCopiedAndBounded(t *testing.T) {
 	g.want("message 5 from Ann: abc")
 	equal(g, "data", string(notices[world.Message](g)[0].Data), "abc")
 	g.wantEffects("Message to Ann", "Message to everyone")
+}
+
+func TestTheHostsTextsAreBoundedAndNeverEchoedWhole(t *testing.T) {
+	huge := strings.Repeat("x ", 1<<16)
+	rule := func(asked string) (roster.Name, error) {
+		if len(asked) > 3 {
+			return roster.Name{}, errors.New(asked)
+		}
+		return roster.Name{Text: asked}, nil
+	}
+	g, ann, bob := duel(t, world.Config{Roster: roster.Config{NameRule: rule}})
+	_, command := g.Chat.Handle(huge, func(world.Command) {})
+	equal(g, "sentence", command.Error(), "The command's name has 131072 characters (255 at most).")
+	g.Chat.Intercept(func(world.Command) bool { return true })
+	equal(g, "handled", g.Chat.Run(huge), false)
+	_, name := g.Input.Join(world.Newcomer{Name: huge})
+	_, npc := g.NPCs.Create(world.NPC{Name: huge})
+	_, account := g.Input.Join(world.Newcomer{Name: "Cat", Account: huge})
+	g.ok(g.Input.Leave(bob, world.LeaveReason(huge)))
+	g.want("leave Bob: " + huge[:1024])
+	errs := []error{g.takeReports(1)[0], account, name, npc, g.Carries.Begin(ann, carry.Activity(huge), 0), g.State.Set(ann, huge, huge)}
+	for name, rule := range map[carry.Activity]carry.ActivityRule{
+		carry.Activity(huge): {}, "a": {Sentence: huge}, "b": {Ends: carry.EndReason(huge)}, "c": {Sentence: "\xff"},
+	} {
+		_, err := world.New(world.Config{Carry: carry.Config{Activities: map[carry.Activity]carry.ActivityRule{name: rule}}})
+		errs = append(errs, err)
+	}
+	for i, err := range errs {
+		if err == nil || len(err.Error()) > 1024 {
+			t.Errorf("call %d gave %.80v, want a short error", i, err)
+		}
+	}
 }

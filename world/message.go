@@ -5,13 +5,8 @@ import (
 	"cmp"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/internal/refuse"
-)
-
-// The largest messages, in bytes.
-const (
-	maxReliable   = 64 << 10
-	maxUnreliable = 1000
 )
 
 // Message is a message of the host's own. It is an event when a player sends it.
@@ -44,9 +39,9 @@ func (w *World) Broadcast(m Message) error {
 }
 
 func (m Message) check() error {
-	most := maxReliable
+	most := limit.Reliable
 	if m.Unreliable {
-		most = maxUnreliable
+		most = limit.Unreliable
 	}
 	switch {
 	case m.Topic > fray.MaxTopic:

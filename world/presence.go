@@ -9,10 +9,13 @@ import (
 	"github.com/fray/fray/roster"
 )
 
+const maxAccount = 1 << 16 // bytes; room for a whole token
+
 // Newcomer is a player who wants to join.
 type Newcomer struct {
 	Name string
-	// Account is who he has proved to be, or empty for a guest.
+	// Account is who he has proved to be, or empty for a guest. It has up to
+	// 65,536 bytes.
 	Account string
 	// NoCarry is set if his client cannot play a carry.
 	NoCarry bool
@@ -23,7 +26,8 @@ type Newcomer struct {
 // LeaveReason says why a player left.
 type LeaveReason string
 
-// The reasons for leaving. A host with its own protocol may use others.
+// The reasons for leaving. A host with its own protocol may use others, of
+// which the first 1,024 characters are kept.
 const (
 	LeaveQuit     LeaveReason = "quit"
 	LeaveTimeout  LeaveReason = "timeout"
@@ -46,6 +50,9 @@ func (in *Input) Join(n Newcomer) (fray.ID, error) {
 // [World.Advance] or input. That gives a host's own protocol time to note whose
 // connection the ID belongs to, so that those handlers can ask for it.
 func (in *Input) Admit(n Newcomer) (fray.ID, error) {
+	if size := len(n.Account); size > maxAccount {
+		return fray.ID{}, refuse.Over(fray.ErrBadValue, size, maxAccount, "The account has %d bytes (%d at most).", size, maxAccount)
+	}
 	w := in.w
 	w.dispatch() // frees the names and slots of those who have left
 	if err := cmp.Or(w.checkRoom(), in.replace(n)); err != nil {
@@ -85,7 +92,7 @@ func (in *Input) replace(n Newcomer) error {
 			rule = roster.DefaultNameRule
 		}
 		if _, err := rule(n.Name); err != nil {
-			return refuse.Because(roster.ErrBadName, "%v", err)
+			return refuse.Because(roster.ErrBadName, "%.*v", maxLine, err)
 		}
 		if holder := w.Named(n.Name); !holder.IsZero() && holder != old.id {
 			return refuse.Because(roster.ErrNameTaken, "The name %s is taken.", w.Name(holder))
@@ -102,7 +109,7 @@ func (in *Input) replace(n Newcomer) error {
 // Leave removes a player whose connection has ended, and raises [Leave].
 // Doing so for one who is already leaving is harmless.
 func (in *Input) Leave(id fray.ID, reason LeaveReason) error {
-	err := in.w.seeOff(id, reason, "")
+	err := in.w.seeOff(id, LeaveReason(text.Cut(text.Clean(string(reason)), maxLine)), "")
 	in.w.dispatch()
 	return err
 }

@@ -4,6 +4,10 @@ package text
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
 )
 
 // Clean makes s one line of valid UTF-8 that cannot steer a terminal or turn
@@ -30,4 +34,16 @@ func Cut(s string, n int) string {
 		n--
 	}
 	return s
+}
+
+// Check refuses s, which the sentence calls what, unless it is valid UTF-8 of up
+// to most characters.
+func Check(reason fray.Reason, what, s string, most int) error {
+	if !utf8.ValidString(s) {
+		return refuse.Because(reason, "The %s is not valid UTF-8.", what)
+	}
+	if n := utf8.RuneCountInString(s); n > most {
+		return refuse.Over(reason, n, most, "The %s has %d characters (%d at most).", what, n, most)
+	}
+	return nil
 }

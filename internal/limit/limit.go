@@ -1,0 +1,17 @@
+// Package limit holds the bounds that a server enforces and a client names in
+// its errors.
+package limit
+
+// In characters.
+const (
+	Said = 256  // a player's line of chat
+	Line = 1024 // a line or a sentence of the host's, who may quote a player
+)
+
+// In bytes.
+const (
+	Name       = 1 << 10 // in a hello, before the name rule sees it
+	Credential = 8 << 10
+	Reliable   = 64 << 10 // the data of one of the host's own messages
+	Unreliable = 1000
+)
