@@ -57,6 +57,8 @@ type Status struct {
 	// KnockedOut is set from a knock-out until the wake. Being carried alone
 	// does not set it.
 	KnockedOut bool
+	// Crawl is the pace of someone knocked out who can still move, in metres a second.
+	Crawl float32
 	// Carry is the one that he is a party to, or zero.
 	Carry             Carry
 	Carrying, Carried bool
@@ -70,14 +72,18 @@ func (s Status) Down() bool { return s.KnockedOut || s.Carried }
 // Restrained reports whether he is unable to fight or act.
 func (s Status) Restrained() bool { return s.Down() || s.Carrying }
 
-// SpeedLimit is what the server holds a carrier to, in metres a second: his pace
-// and a quarter. For anyone else it is 0, which package spawn takes to mean his
-// usual speed.
+// Still reports whether they are knocked out and cannot crawl.
+func (s Status) Still() bool { return s.KnockedOut && s.Crawl == 0 }
+
+// SpeedLimit is what the server holds someone who carries or crawls to, in metres
+// a second: their pace and a quarter. For anyone else it is 0, which package
+// spawn takes to mean their usual speed.
 func (s Status) SpeedLimit() float32 {
-	if !s.Carrying {
-		return 0
+	const slack = 1.25
+	if s.Carrying {
+		return s.Carry.Speed * slack
 	}
-	return s.Carry.Speed * 1.25
+	return s.Crawl * slack
 }
 
 // System holds the knock-outs, carries and activities of all characters.
@@ -99,7 +105,8 @@ type character struct {
 	id          fray.ID
 	knockedOut  bool
 	wakeAt      time.Time // zero: until woken
-	carry       *running  // shared with the other party
+	crawl       float32
+	carry       *running // shared with the other party
 	activities  []engagement
 	ungrabbable bool
 }
@@ -147,7 +154,7 @@ func (s *System) Status(id fray.ID) Status {
 	if c == nil {
 		return Status{}
 	}
-	status := Status{KnockedOut: c.knockedOut, Ungrabbable: c.ungrabbable}
+	status := Status{KnockedOut: c.knockedOut, Crawl: c.crawl, Ungrabbable: c.ungrabbable}
 	if r := c.carry; r != nil {
 		status.Carry, status.Carrying, status.Carried = r.Carry, r.Carrier == id, r.Body == id
 	}

@@ -21,6 +21,8 @@ type Config struct {
 	PutTime time.Duration
 	// LongestCarry ends a carry that long after its start. Default: never.
 	LongestCarry time.Duration
+	// KeepWhenHit lets a carrier keep the body through a blow that they survive.
+	KeepWhenHit bool
 
 	// Activities adds the host's own to the built-in ones, or replaces them.
 	// Each name, sentence and reason is UTF-8 of up to 1,024 characters.

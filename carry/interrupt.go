@@ -3,9 +3,9 @@ package carry
 import "github.com/fray/fray"
 
 // Hit tells the system of a blow that a character survived. It ends the carry
-// of a carrier. Do not call it for damage over time.
+// of a carrier, unless Config.KeepWhenHit is set. Do not call it for damage over time.
 func (s *System) Hit(id fray.ID) {
-	if c := s.characters.Get(id); c != nil && c.carry != nil && c.carry.Carrier == id {
+	if c := s.characters.Get(id); c != nil && c.carry != nil && c.carry.Carrier == id && !s.cfg.KeepWhenHit {
 		s.end(c.carry, EndHit)
 	}
 }

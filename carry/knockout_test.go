@@ -47,3 +47,51 @@ func TestSomeoneWhoWakesWhileCarriedStaysCarried(t *testing.T) {
 	h.events("knocked out", "woke: woke")
 	h.refused(carry.ErrCarried, h.MayAct(hans))
 }
+
+func TestACrawlLastsAsLongAsItsKnockOut(t *testing.T) {
+	h := newHost(t, carry.Config{})
+	crawl := func(speed float32) error {
+		return h.KnockOutWith(h.now, carry.KnockOutOrder{Who: hans, Lasts: time.Second, Crawl: speed})
+	}
+	h.refused(fray.ErrBadValue, crawl(-1), crawl(nan))
+	h.ok(crawl(9))
+	same(t, h.Status(hans).Crawl, 4)
+	h.ok(h.KnockOut(h.now, hans, 0))
+	same(t, h.Status(hans).Still(), true)
+	h.ok(crawl(1))
+	same(t, h.Status(hans).Still(), false)
+	same(t, h.Status(hans).SpeedLimit(), 1.25)
+	h.refused(carry.ErrKnockedOut, h.MayAct(hans))
+	h.ok(h.Wake(hans))
+	h.events("knocked out", "woke: mode")
+	same(t, h.Status(hans), carry.Status{})
+}
+
+func TestTheTimeLeftRunsDownAndIsOnlyThereForATimer(t *testing.T) {
+	h := newHost(t, carry.Config{})
+	want := func(left time.Duration, timed bool) {
+		t.Helper()
+		gotLeft, gotTimed := h.TimeLeft(h.now, hans)
+		same(t, gotLeft, left)
+		same(t, gotTimed, timed)
+	}
+	want(0, false)
+	h.ok(h.KnockOut(h.now, hans, 0))
+	want(0, false)
+	h.ok(h.KnockOut(h.now, hans, time.Minute))
+	h.wait(20 * time.Second)
+	want(40*time.Second, true)
+	h.now = h.now.Add(time.Hour)
+	want(0, true)
+	h.ok(h.Wake(hans))
+	want(0, false)
+}
+
+func TestASettingLetsACarrierKeepTheBodyWhenHit(t *testing.T) {
+	h := newHost(t, carry.Config{KeepWhenHit: true})
+	h.carryUntil(carry.PhaseCarry)
+	h.Hit(ann)
+	h.events()
+	h.Died(ann)
+	h.events("ended: carrier died")
+}

@@ -1,7 +1,6 @@
 package spawn
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/fray/fray"
@@ -25,16 +24,6 @@ type Frame struct {
 	Pace    uint32 // the Serial of the last Pace that the client heard
 	Pos     fray.Vec3
 	Heading float32
-}
-
-// motion is a player's movement budget. It is kept in seconds, so a change of
-// speed needs no conversion.
-type motion struct {
-	at               time.Time // when the budget was last topped up
-	across, vertical float32
-	speed            float32   // in force, which may be above Pace.Speed until heardBy
-	heardBy          time.Time // zero when speed is Pace.Speed
-	held             bool
 }
 
 // Frame judges a frame and returns the place for the host to store.
@@ -79,8 +68,8 @@ func (s *System) Frame(now time.Time, f Frame) (fray.Place, error) {
 
 func (s *System) arrive(now time.Time, p *player) {
 	p.enter(Alive, now, 0)
-	full := float32(s.cfg.MoveBurst.Seconds())
-	p.motion.at, p.motion.across, p.motion.vertical = now, full, full
+	m, full := &p.motion, seconds(s.cfg.MoveBurst)
+	m.at, m.across, m.vertical, m.leap = now, full, full, full
 	s.events.Push(Event{Kind: EventSpawned, Player: p.id, Grant: p.grant})
 }
 
@@ -89,36 +78,6 @@ func checkStill(at, claimed fray.Vec3) error {
 	if d := at.Dist(claimed); d > drift {
 		return refuse.Over(ErrHeld, d, drift, "You cannot move now.")
 	}
-	return nil
-}
-
-// notePace puts a lower limit in force once it is heard of or overdue.
-func (p *player) notePace(now time.Time, heard bool) {
-	if m := &p.motion; !m.heardBy.IsZero() && (heard || !now.Before(m.heardBy)) {
-		m.speed, m.heardBy = p.Pace.Speed, time.Time{}
-	}
-}
-
-// draw pays for a step out of the budget, or refuses it.
-func (s *System) draw(now time.Time, m *motion, step fray.Vec3) error {
-	full := float32(s.cfg.MoveBurst.Seconds())
-	if gained := float32(now.Sub(m.at)) / float32(time.Second); gained > 0 {
-		m.at, m.across, m.vertical = now, min(m.across+gained, full), min(m.vertical+gained, full)
-	}
-	// A slowed player still takes stairs and slopes as the ground has them.
-	rise, riseSpeed := step.Z, max(m.speed, s.cfg.Speed)
-	if rise < 0 {
-		rise, riseSpeed = -rise, max(riseSpeed, s.cfg.FallSpeed)
-	}
-	run := fray.Vec3{X: step.X, Y: step.Y}.Len()
-	if most := m.across * m.speed; run > most {
-		return refuse.Over(fray.ErrTooFast, run, most, "You moved too fast (%.1f m; %.1f m at most).", run, most)
-	}
-	if most := m.vertical * riseSpeed; rise > most {
-		return refuse.Over(fray.ErrTooFast, rise, most, "You rose or fell too fast (%.1f m; %.1f m at most).", rise, most)
-	}
-	m.across = max(m.across-run/m.speed, 0)
-	m.vertical = max(m.vertical-rise/riseSpeed, 0)
 	return nil
 }
 
@@ -145,30 +104,6 @@ func (s *System) warp(p *player, to fray.Place) {
 	s.events.Push(Event{Kind: EventWarped, Player: p.id, Place: to, Warp: p.Warp})
 }
 
-// SetSpeed sets a player's speed limit in metres a second; 0 restores
-// Config.Speed. A higher limit counts at once. A lower one counts from the
-// first frame that confirms it, or after Config.PaceDeadline.
-func (s *System) SetSpeed(now time.Time, id fray.ID, speed float32) error {
-	p, err := s.change(id)
-	if err = cmp.Or(err, refuse.UnlessAmount("speed", speed)); err != nil {
-		return err
-	}
-	if speed = cmp.Or(speed, s.cfg.Speed); speed == p.Pace.Speed {
-		return nil
-	}
-	// An earlier deadline that passed with no frame must not apply to this change.
-	p.notePace(now, false)
-	p.Pace = Pace{Speed: speed, Serial: p.Pace.Serial + 1}
-	switch m := &p.motion; {
-	case speed >= m.speed:
-		m.speed, m.heardBy = speed, time.Time{}
-	case m.heardBy.IsZero(): // further changes do not put the deadline off
-		m.heardBy = now.Add(s.cfg.PaceDeadline)
-	}
-	s.events.Push(Event{Kind: EventPaced, Player: id, Pace: p.Pace})
-	return nil
-}
-
 // SetHeld holds a player where he is, or lets him go. A held player can turn.
 // The hold outlasts deaths, respawns and teleports.
 func (s *System) SetHeld(id fray.ID, held bool) error {
@@ -177,9 +112,15 @@ func (s *System) SetHeld(id fray.ID, held bool) error {
 		return err
 	}
 	p.motion.held = held
-	if held && p.Phase == Alive {
-		// His client is a little ahead of the server, and must come back.
-		s.warp(p, s.facts(p).Place)
+	if held {
+		s.putBack(p)
 	}
 	return nil
+}
+
+// putBack corrects a living player's client, which is a little ahead of the server.
+func (s *System) putBack(p *player) {
+	if p.Phase == Alive {
+		s.warp(p, s.facts(p).Place)
+	}
 }

@@ -20,7 +20,27 @@ type Carries struct {
 // KnockOut lays out a player or an NPC for as long as lasts or, if that is 0,
 // until he is woken.
 func (c *Carries) KnockOut(id fray.ID, lasts time.Duration) error {
-	return c.order(id, func() error { return c.w.carry.KnockOut(c.w.now, id, lasts) })
+	return c.KnockOutWith(carry.KnockOutOrder{Who: id, Lasts: lasts})
+}
+
+// KnockOutWith is KnockOut with all its terms, such as a crawl. Doing either
+// again replaces both the timer and the crawl.
+func (c *Carries) KnockOutWith(o carry.KnockOutOrder) error {
+	return c.order(o.Who, func() error { return c.w.knockOut(o) })
+}
+
+// TimeLeft returns how long a knock-out still lasts. It reports false for
+// someone who is awake, or knocked out until woken.
+func (c *Carries) TimeLeft(id fray.ID) (time.Duration, bool) { return c.w.carry.TimeLeft(c.w.now, id) }
+
+// knockOut leaves it to the caller to settle.
+func (w *World) knockOut(o carry.KnockOutOrder) error {
+	again := w.carry.Status(o.Who).KnockedOut
+	err := w.carry.KnockOutWith(w.now, o)
+	if err == nil && again {
+		w.restrain(w.entry(o.Who)) // no event tells of the new terms
+	}
+	return err
 }
 
 // Wake ends a knock-out. Waking someone who is awake succeeds.

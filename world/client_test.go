@@ -89,7 +89,7 @@ func (g *game) checkClients() {
 		if c.vitals != nil {
 			equal(g, name+"'s vitals as told", [2]float32{c.vitals.Health, c.vitals.Armour}, [2]float32{truth.Health, truth.Armour})
 		}
-		equal(g, name+" is told to go slowly", c.pace.Speed <= 5, truth.Carrying)
+		equal(g, name+" is told to go slowly", c.pace.Speed <= 5, truth.Carrying || truth.Crawl > 0)
 		items := map[fray.Weapon]int{}
 		for _, item := range g.Combat.Inventory(truth.ID) {
 			items[item.Weapon] = item.Ammo

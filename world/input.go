@@ -77,7 +77,7 @@ func (in *Input) move(f *Frame) error {
 		return err
 	}
 	to, err := w.spawn.Frame(w.now, f.Frame)
-	if err == nil && !status.KnockedOut {
+	if err == nil && !status.Still() {
 		w.move(e, to, status)
 		e.setPose(f.Weapon, f.Extra)
 	}

@@ -75,7 +75,8 @@ func (w *World) destroy(e *entry) {
 
 // Walk sends an NPC in a straight line to a point, where it raises [Arrive].
 // The speed is in metres a second; 0 means 1.5, or a carrier's pace. A death,
-// knock-out, freeze, teleport or the start of a carry ends the walk.
+// knock-out, freeze, teleport or the start of a carry ends the walk. One that is
+// knocked out with a crawl can be sent again, at that pace at most.
 func (n *NPCs) Walk(id fray.ID, to fray.Vec3, speed float32) error {
 	w := n.w
 	e, err := w.targetOf(fray.NPC, id)
@@ -96,6 +97,7 @@ func (n *NPCs) checkCanWalk(e *entry) error {
 	switch {
 	case e.frozen:
 		return refuse.Because(spawn.ErrHeld, "The NPC is frozen.")
+	case status.Crawl > 0 && !status.Carried:
 	case !status.Carrying:
 		return n.w.carry.MayAct(e.id)
 	case status.Carry.Phase == carry.PhaseGrab:
@@ -134,6 +136,9 @@ func (n *NPCs) walk(dt time.Duration) {
 				continue // it walks on when its hands are free
 			}
 			speed = min(cmp.Or(k.speed, status.Carry.Speed), status.Carry.Speed)
+		}
+		if status.Crawl > 0 {
+			speed = min(cmp.Or(k.speed, status.Crawl), status.Crawl)
 		}
 		place := w.placeOf(k.who)
 		way, stride := k.to.Sub(place.Pos), speed*float32(dt.Seconds())

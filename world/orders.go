@@ -76,7 +76,7 @@ func (w *World) SetFrozen(id fray.ID, frozen bool) error {
 }
 
 // SetSpeed sets a player's speed limit in metres a second; 0 restores the
-// world's. While he carries, the lower of this and the carry's limit counts.
+// world's. While they carry or crawl, the lower of this and that limit counts.
 func (w *World) SetSpeed(id fray.ID, speed float32) error {
 	e, err := w.targetOf(fray.Player, id)
 	if err = cmp.Or(err, refuse.UnlessAmount("speed", speed)); err != nil {

@@ -149,12 +149,12 @@ func (w *World) restrain(e *entry) {
 		w.NPCs.halt(e)
 	}
 	if e.kind == fray.Player {
-		speed := e.speed
-		if status.Carrying {
-			speed = min(speed, status.SpeedLimit())
+		limit := spawn.Limit{Speed: e.speed}
+		if burdened := status.SpeedLimit(); burdened > 0 {
+			limit = spawn.Limit{Speed: min(e.speed, burdened), Grounded: true, AtOnce: status.KnockedOut}
 		}
-		w.must(w.spawn.SetSpeed(w.now, e.id, speed))
-		w.must(w.spawn.SetHeld(e.id, e.frozen || status.KnockedOut))
+		w.must(w.spawn.SetLimit(w.now, e.id, limit))
+		w.must(w.spawn.SetHeld(e.id, e.frozen || status.Still()))
 	}
 	w.announce(e)
 }
