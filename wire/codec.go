@@ -17,6 +17,11 @@ type codec struct {
 	buf      []byte // what is written so far, or is left to read
 	decoding bool
 	err      error
+
+	// While encoding: whether the list has appended groups, and where those
+	// begin that may yet be left out.
+	grown    bool
+	groupsAt int
 }
 
 func (c *codec) fail(err error) {

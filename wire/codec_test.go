@@ -41,7 +41,13 @@ func TestABodyCutShortAnywhereIsRefused(t *testing.T) {
 	for _, m := range fixedSamples(t) {
 		body := encode(t, m)
 		for n := range body {
-			if err := wire.Decode(body[:n], wire.New(m.Kind())); !errors.Is(err, wire.ErrTruncated) {
+			// Cut where a group of appended fields begins, it is an older peer's message.
+			older := wire.New(m.Kind())
+			err := wire.Decode(body[:n], older)
+			if err == nil && bytes.HasPrefix(body[:n], encode(t, older)) {
+				continue
+			}
+			if !errors.Is(err, wire.ErrTruncated) {
 				t.Errorf("%v cut to %d of %d bytes: %v", m.Kind(), n, len(body), err)
 			}
 		}
@@ -51,7 +57,8 @@ func TestABodyCutShortAnywhereIsRefused(t *testing.T) {
 func TestFieldsAppendedByALaterVersionAreSkipped(t *testing.T) {
 	for _, m := range fixedSamples(t) {
 		got := wire.New(m.Kind())
-		if err := wire.Decode(append(encode(t, m), 0xff, 0xff, 7), got); err != nil || !cmp.Equal(m, got) {
+		// The zeros stand for the appended fields that this version knows, and the sample leaves out.
+		if err := wire.Decode(slices.Concat(encode(t, m), make([]byte, 64), []byte{0xff, 0xff, 7}), got); err != nil || !cmp.Equal(m, got) {
 			t.Errorf("%v with more fields: %+v, %v", m.Kind(), got, err)
 		}
 	}

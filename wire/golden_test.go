@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -14,13 +15,25 @@ import (
 	"github.com/fray/fray/wire"
 )
 
-var update = flag.Bool("update", false, "add the samples that the golden file lacks")
+var update = flag.Bool("update", false, "add the samples that the file of additions lacks")
 
-const goldenFile = "testdata/v1/messages.json"
+const (
+	firstFile     = "testdata/v1/messages.json"
+	additionsFile = "testdata/v1/additions.json"
+)
 
-// samples returns a message of every kind, with no field left at zero but for
-// a flag or two.
+// samples returns a message of every kind, in every shape that it has had.
 func samples(t testing.TB) []wire.Message {
+	all := firstSamples(t)
+	for _, a := range additions() {
+		all = append(all, a.message)
+	}
+	return all
+}
+
+// firstSamples returns the messages of the first release, with no field left at
+// zero but for a flag or two.
+func firstSamples(t testing.TB) []wire.Message {
 	ann, bob := fray.ID{Slot: 3, Gen: 1}, fray.ID{Slot: 300, Gen: 70_000}
 	pos := fray.Vec3{X: 1.5, Y: -2000.25, Z: 13}
 	place := fray.Place{Pos: pos, Heading: 90, Interior: 5, World: 1000}
@@ -93,49 +106,71 @@ func encode(t testing.TB, m wire.Message) []byte {
 	return body
 }
 
-// readGolden only ever adds to the file: what is in it has been released.
-func readGolden(t *testing.T) map[wire.Kind]golden {
-	var list []golden
-	if data, err := os.ReadFile(goldenFile); err == nil {
-		if err := json.Unmarshal(data, &list); err != nil {
-			t.Fatal(err)
-		}
+func readGolden(t *testing.T, file string) (list []golden) {
+	data, err := os.ReadFile(file)
+	if err == nil {
+		err = json.Unmarshal(data, &list)
 	}
-	byKind := map[wire.Kind]golden{}
-	for _, g := range list {
-		byKind[wire.Kind(g.Kind)] = g
-	}
-	if !*update {
-		return byKind
-	}
-	for _, m := range samples(t) {
-		if _, ok := byKind[m.Kind()]; !ok {
-			value, _ := json.Marshal(m)
-			byKind[m.Kind()] = golden{m.Kind().String(), uint8(m.Kind()), wire.Reliable(m), hex.EncodeToString(encode(t, m)), value}
-			list = append(list, byKind[m.Kind()])
-		}
-	}
-	data, _ := json.MarshalIndent(list, "", " ")
-	if err := os.WriteFile(goldenFile, append(data, '\n'), 0o644); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
-	return byKind
+	return list
+}
+
+func named(name string) func(golden) bool { return func(g golden) bool { return g.Name == name } }
+
+func checkGolden(t *testing.T, list []golden, name string, m wire.Message) {
+	t.Helper()
+	i := slices.IndexFunc(list, named(name))
+	if i < 0 {
+		t.Fatalf("%s has no golden bytes: run go test ./wire -update", name)
+	}
+	g := list[i]
+	if got := hex.EncodeToString(encode(t, m)); got != g.Hex || m.Kind() != wire.Kind(g.Kind) || wire.Reliable(m) != g.Reliable {
+		t.Errorf("%v (reliable %t) encodes as %s, want %+v", m.Kind(), wire.Reliable(m), got, g)
+	}
+	body, _ := hex.DecodeString(g.Hex)
+	got := wire.New(m.Kind())
+	if err := wire.Decode(body, got); err != nil {
+		t.Error(err)
+	}
+	if diff := cmp.Diff(m, got); diff != "" {
+		t.Errorf("%s decodes differently (-want +got):\n%s", name, diff)
+	}
 }
 
 func TestEveryMessageKeepsItsVersion1BytesKindAndLane(t *testing.T) {
-	goldens := readGolden(t)
-	for _, m := range samples(t) {
-		g := goldens[m.Kind()]
-		if got := hex.EncodeToString(encode(t, m)); got != g.Hex || m.Kind().String() != g.Name || wire.Reliable(m) != g.Reliable {
-			t.Errorf("%v (reliable %t) encodes as %s, want %+v", m.Kind(), wire.Reliable(m), got, g)
+	list := readGolden(t, firstFile)
+	for _, m := range firstSamples(t) {
+		checkGolden(t, list, m.Kind().String(), m)
+	}
+}
+
+func TestEveryAdditionKeepsItsBytesKindAndLane(t *testing.T) {
+	list := readGolden(t, additionsFile)
+	for _, a := range additions() {
+		// An update only ever adds: what is in the file may have been released.
+		if m := a.message; *update && !slices.ContainsFunc(list, named(a.name)) {
+			value, _ := json.Marshal(m)
+			list = append(list, golden{a.name, uint8(m.Kind()), wire.Reliable(m), hex.EncodeToString(encode(t, m)), value})
+			data, _ := json.MarshalIndent(list, "", " ")
+			if err := os.WriteFile(additionsFile, append(data, '\n'), 0o644); err != nil {
+				t.Fatal(err)
+			}
 		}
-		body, _ := hex.DecodeString(g.Hex)
-		got := wire.New(m.Kind())
-		if err := wire.Decode(body, got); err != nil {
-			t.Error(err)
-		}
-		if diff := cmp.Diff(m, got); diff != "" {
-			t.Errorf("%v decodes differently (-want +got):\n%s", m.Kind(), diff)
+		checkGolden(t, list, a.name, a.message)
+	}
+}
+
+func TestAReusedMessageKeepsNothingOfTheLast(t *testing.T) {
+	for _, next := range samples(t) {
+		for _, reused := range samples(t) {
+			if reused.Kind() != next.Kind() {
+				continue
+			}
+			if err := wire.Decode(encode(t, next), reused); err != nil || !cmp.Equal(next, reused) {
+				t.Errorf("%+v decodes as %+v, %v", next, reused, err)
+			}
 		}
 	}
 }

@@ -38,6 +38,9 @@ type ServerHello struct {
 	TickRate  uint16        // snapshots a second, and frames wanted
 	ViewDelay time.Duration // how far behind the newest snapshot to draw others
 	Time      time.Duration // on the server's clock
+	// Capabilities are those of the client's, but for [CanCarry], that this
+	// server knows too. Neither end uses any other.
+	Capabilities Capabilities
 }
 
 // Kind returns [KindServerHello].
@@ -50,6 +53,8 @@ func (m *ServerHello) fields(c codec) codec {
 	number(&c, &m.TickRate)
 	c.millis(&m.ViewDelay)
 	c.millis(&m.Time)
+	c.appended()
+	number(&c, &m.Capabilities)
 	return c
 }
 

@@ -34,7 +34,13 @@ type Status struct {
 // Kind returns [KindStatus].
 func (*Status) Kind() Kind { return KindStatus }
 
-func (m *Status) fields(c codec) codec {
+func (m *Status) fields(c codec) codec { return m.appendedFields(m.firstFields(c)) }
+
+// appendedFields is where a Status grows: each addition is a group at its end.
+// [Appear] holds these apart from the first fields, which others follow there.
+func (m *Status) appendedFields(c codec) codec { return c }
+
+func (m *Status) firstFields(c codec) codec {
 	c.id(&m.ID)
 	number(&c, &m.Team)
 	c.flags(&m.Dead, &m.KnockedOut, &m.Frozen, &m.Invulnerable)
@@ -70,7 +76,7 @@ type Appear struct {
 func (*Appear) Kind() Kind { return KindAppear }
 
 func (m *Appear) fields(c codec) codec {
-	c = m.Status.fields(c)
+	c = m.Status.firstFields(c)
 	c.millis(&m.Time)
 	number(&c, &m.Sort)
 	c.text(&m.Name)
@@ -80,6 +86,8 @@ func (m *Appear) fields(c codec) codec {
 	c.place(&m.Place)
 	number(&c, &m.Jumps)
 	c.entries(&m.State)
+	c.appended()
+	c.nested(m.Status.appendedFields)
 	return c
 }
 

@@ -30,7 +30,7 @@ type Message interface {
 // Append appends the body of m to buf. On an error it returns buf as it was.
 func Append(buf []byte, m Message) ([]byte, error) {
 	c := m.fields(codec{buf: buf})
-	if c.err == nil && len(c.buf)-len(buf) > MaxMessage {
+	if c.buf = c.written(); c.err == nil && len(c.buf)-len(buf) > MaxMessage {
 		c.err = ErrRange
 	}
 	if c.err != nil {
