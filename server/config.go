@@ -3,12 +3,16 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"time"
 
 	"github.com/fray/fray/internal/setting"
+	"github.com/fray/fray/server/internal/gate"
+	"github.com/fray/fray/server/internal/match"
+	"github.com/fray/fray/server/internal/replica"
 	"github.com/fray/fray/wire/link"
 	"github.com/fray/fray/world"
 )
@@ -80,7 +84,24 @@ func (c *Config) fill() (err error) {
 	)
 }
 
-func (c *Config) tick() time.Duration { return time.Second / time.Duration(c.TickRate) }
+func (c *Config) forMatch() match.Config {
+	return match.Config{Logger: c.Logger, Config: replica.Config{
+		TickRate: c.TickRate, Reported: c.Damage == world.Reported,
+		ViewRadius: c.ViewRadius, MaxInView: c.MaxInView, MaxArrivals: c.MaxArrivals,
+	}}
+}
 
-// viewDelay is how far behind clients draw others: enough to ride out a lost snapshot.
-func (c *Config) viewDelay() time.Duration { return max(100*time.Millisecond, 2*c.tick()) }
+// forGate has a login's panic go to report.
+func (c *Config) forGate(report func(error)) gate.Config {
+	return gate.Config{
+		Tick: c.tick(), Key: c.Key, Limits: c.Limits, HandshakeRate: c.HandshakeRate, Rand: c.Rand, Logger: c.Logger,
+		RequireCarry: c.RequireCarry, LoginTimeout: c.LoginTimeout, MaxLogins: c.MaxLogins, Go: c.Go,
+		Login: guardLogin(c.Login), LoginFailed: func(err error) {
+			if panicked, ok := errors.AsType[*world.PanicError](err); ok {
+				report(panicked)
+			}
+		},
+	}
+}
+
+func (c *Config) tick() time.Duration { return time.Second / time.Duration(c.TickRate) }

@@ -3,6 +3,7 @@ package server_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -240,4 +241,36 @@ func TestWhatALoginFoundOutComesWithTheConnectEvent(t *testing.T) {
 	}})
 	ann := h.Join("Ann")
 	fraytest.Expect(h, world.Connect{Player: ann.ID(), Name: "Ann", Account: "7", Data: 3})
+}
+
+func TestLoginsThatAskTheWorldAreAdmittedTogetherAndInOrder(t *testing.T) {
+	var h *fraytest.Harness
+	count := 0 // with no lock: the harness runs one login at a time
+	h = harnessWith(t, server.Config{Login: func(ctx context.Context, l server.Login) (account server.Account, err error) {
+		ctx, cancel := context.WithTimeout(ctx, time.Hour)
+		defer cancel()
+		for range 2 {
+			err = errors.Join(err, h.Server.Do(ctx, func(*world.World) {}))
+			count++
+		}
+		return server.Account{Name: fmt.Sprint(l.Name, count)}, err
+	}})
+	clients := []*fraytest.Client{logIn(h, "Ann", ""), logIn(h, "Bob", ""), logIn(h, "Cat", "")}
+	h.RunUntil("Ann has joined", clients[0].Joined)
+	h.Step()
+	for i, want := range []string{"Ann2", "Bob4", "Cat6"} {
+		wantEqual(t, "the name", clients[i].Self().Name, want)
+	}
+}
+
+func TestALoginCanWaitForTheGameToChange(t *testing.T) {
+	var h *fraytest.Harness
+	h = harnessWith(t, server.Config{Login: func(ctx context.Context, _ server.Login) (_ server.Account, err error) {
+		for open := false; !open && err == nil; {
+			err = h.Server.Do(ctx, func(w *world.World) { open = w.Uptime() > 300*time.Millisecond })
+		}
+		return server.Account{}, err
+	}})
+	h.Join("Ann")
+	wantEqual(t, "time has passed", h.World.Uptime() > 300*time.Millisecond, true)
 }

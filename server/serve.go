@@ -3,39 +3,11 @@ package server
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"slices"
 	"time"
 
-	"github.com/fray/fray/internal/udp"
 	"github.com/fray/fray/wire/link"
 )
-
-// UDP is a server's socket, as a [link.Transport]. On Linux it moves datagrams
-// in batches and needs no goroutine.
-type UDP struct{ socket *udp.Socket }
-
-// ListenUDP opens a socket on an address such as "127.0.0.1:7777", or on all
-// addresses for ":7777". If the port is taken, the error matches syscall.EADDRINUSE.
-func ListenUDP(addr string) (*UDP, error) {
-	socket, err := udp.Listen(addr)
-	if err != nil {
-		return nil, err
-	}
-	return &UDP{socket}, nil
-}
-
-// Addr returns the address that the socket is bound to.
-func (u *UDP) Addr() netip.AddrPort { return u.socket.Addr() }
-
-// Receive implements [link.Transport].
-func (u *UDP) Receive() ([]link.Datagram, error) { return u.socket.Receive() }
-
-// Send implements [link.Transport].
-func (u *UDP) Send(batch []link.Datagram) error { return u.socket.Send(batch) }
-
-// Close frees the port.
-func (u *UDP) Close() error { return u.socket.Close() }
 
 // ListenAndServe is [Server.Serve] on a UDP socket that it opens and closes.
 func (s *Server) ListenAndServe(ctx context.Context, addr string) error {
@@ -57,7 +29,7 @@ func (s *Server) Serve(ctx context.Context, transports ...link.Transport) error 
 	if s.serving.Swap(true) {
 		return errors.New("server: Serve was called before")
 	}
-	defer s.logins.wait(time.Second)
+	defer s.gate.WaitForLogins(time.Second)
 	defer s.Shutdown()
 	drains := 1
 	for _, t := range transports {
@@ -78,9 +50,9 @@ func (s *Server) Serve(ctx context.Context, transports ...link.Transport) error 
 		if n%drains == 0 {
 			err = s.Step(time.Now())
 		} else {
-			err = s.exclusively(s.receive)
+			err = s.exclusively(s.gate.Receive)
 		}
-		if err != nil || s.isClosed() {
+		if err != nil || s.closed {
 			return err
 		}
 		select {

@@ -6,7 +6,7 @@
 // fraytest, drive.
 //
 // The goroutine that serves or steps owns the world, and runs its handlers.
-// Other goroutines reach the world through [Server.Do].
+// Other goroutines reach the world through [Server.Do] and [Server.Post].
 package server
 
 import (
@@ -16,33 +16,31 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/fray/fray"
+	"github.com/fray/fray/server/internal/gate"
+	"github.com/fray/fray/server/internal/match"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 	"github.com/fray/fray/world"
 )
 
 // ErrClosed is returned by a server that has shut down.
-var ErrClosed = errors.New("server: closed")
+var ErrClosed = match.ErrClosed
 
-// Server serves one world. Do, Drain, Stats, PublicKey and TickInterval are
+var errNilTransport = errors.New("server: the transport is nil")
+
+// Server serves one world. Do, Post, Drain, Stats, PublicKey and TickInterval are
 // safe for any goroutine; the other methods are for the one that owns the world.
 type Server struct {
 	cfg   Config
 	world *world.World
+	gate  *gate.Gate
+	match *match.Match
+	board board
 
-	ports  []*port
-	logins *logins // from a hello to a player
-	input  *input  // from a player to the world
-	relay  *relay  // from the world to the players
-	meter  meter
-
-	lastStep time.Time
-	tasks    chan *task
-	closed   chan struct{}
 	serving  atomic.Bool
 	busy     bool // game code may be running
 	stopping bool // and has asked for a shutdown
+	closed   bool
 
 	empty   chan struct{}
 	emptied sync.Once
@@ -60,19 +58,27 @@ func New(w *world.World, cfg Config) (*Server, error) {
 	if way := w.Input.Way(); way != world.Resolved && way != cfg.Damage {
 		return nil, fmt.Errorf("server: Config.Damage is %v, but the world's way was set to %v", cfg.Damage, way)
 	}
-	s := &Server{
-		cfg: cfg, world: w,
-		tasks: make(chan *task, maxTasks), closed: make(chan struct{}), empty: make(chan struct{}),
+	s := &Server{cfg: cfg, world: w, match: match.New(w, cfg.forMatch()), empty: make(chan struct{})}
+	var err error
+	if s.gate, err = gate.New(cfg.forGate(w.ReportError), s.match); err != nil {
+		return nil, fmt.Errorf("server: %w", err)
 	}
-	// Package link knows which of its settings are bad.
-	if _, err := s.newListener(); err != nil {
-		return nil, err
-	}
-	s.relay = newRelay(w, &s.cfg, &s.meter)
-	s.logins = &logins{world: w, cfg: &s.cfg, relay: s.relay, results: make(chan loginResult, cfg.MaxLogins)}
-	s.input = &input{world: w, cfg: &s.cfg, relay: s.relay, logins: s.logins, meter: &s.meter}
-	world.On(w, func(world.Refused) { s.meter.refused = true })
+	s.match.Start()
 	return s, w.Input.SetWay(cfg.Damage)
+}
+
+// Attach adds a transport for Step to serve. Several can serve one world.
+func (s *Server) Attach(t link.Transport) error {
+	switch {
+	case t == nil:
+		return errNilTransport
+	case s.closed:
+		return ErrClosed
+	}
+	if err := s.gate.Attach(t); err != nil {
+		return fmt.Errorf("server: %w", err)
+	}
+	return nil
 }
 
 // PublicKey returns the key that clients can pin.
@@ -82,12 +88,13 @@ func (s *Server) PublicKey() link.PublicKey { return s.cfg.Key.Public() }
 func (s *Server) TickInterval() time.Duration { return s.cfg.tick() }
 
 // Step is one tick: it advances the world, takes what the attached transports
-// have received, runs what Do has queued, and sends each client its share.
+// have received, runs what Do and Post have queued, and sends each client its share.
 //
 // The world's clock moves by the time since the last step, but by no more than
 // a quarter of a second or two ticks, and by one tick if now went backward. So
-// neither a stalled process nor a changed clock times anyone out. An error
-// means that a transport is broken.
+// neither a stalled process nor a changed clock times anyone out. Connections
+// keep a clock of their own, so game code may move the world's with
+// [world.World.Advance]. An error means that a transport is broken.
 func (s *Server) Step(now time.Time) error {
 	return s.exclusively(func() error { return s.step(now) })
 }
@@ -96,7 +103,7 @@ func (s *Server) Step(now time.Time) error {
 // server nor shut it down under the work's feet.
 func (s *Server) exclusively(work func() error) error {
 	switch {
-	case s.isClosed():
+	case s.closed:
 		return ErrClosed
 	case s.busy:
 		return errors.New("server: Step was called from within a tick")
@@ -107,39 +114,29 @@ func (s *Server) exclusively(work func() error) error {
 	if s.busy = false; s.stopping {
 		s.Shutdown()
 	}
-	return err
+	if err != nil {
+		return fmt.Errorf("server: %w", err)
+	}
+	return nil
 }
 
 func (s *Server) step(now time.Time) error {
 	started := time.Now() // for Stats alone
-	s.world.Advance(s.elapsed(now))
-	s.logins.advance()
-	err := s.receive()
-	s.runTasks()
-	s.world.Advance(0)
-	s.relay.deliver()
-	s.relay.stream.update()
-	err = errors.Join(err, s.flush())
-	if s.logins.draining.Load() && s.relay.players.count == 0 {
+	passed := s.gate.Advance(now)
+	s.match.Advance(s.gate.Now(), passed)
+	s.gate.FinishLogins()
+	err := errors.Join(s.gate.Receive(), s.match.Finish(), s.gate.Flush())
+	if s.gate.Draining() && s.match.Players() == 0 {
 		s.emptied.Do(func() { close(s.empty) })
 	}
 	s.publish(time.Since(started))
 	return err
 }
 
-func (s *Server) elapsed(now time.Time) time.Duration {
-	tick, dt := s.cfg.tick(), now.Sub(s.lastStep)
-	if s.lastStep.IsZero() || dt < 0 {
-		dt = tick
-	}
-	s.lastStep = now
-	return min(dt, max(250*time.Millisecond, 2*tick))
-}
-
 // Drain makes the server refuse newcomers from now on. The channel is closed
 // once the last player has left.
 func (s *Server) Drain() <-chan struct{} {
-	s.logins.draining.Store(true)
+	s.gate.Drain()
 	return s.empty
 }
 
@@ -148,39 +145,13 @@ func (s *Server) Drain() <-chan struct{} {
 // it last. Called by game code, it takes effect at the end of the tick. It
 // closes no transport, and doing it twice is harmless.
 func (s *Server) Shutdown() {
-	if s.stopping = true; s.busy || s.isClosed() {
+	if s.stopping = true; s.busy || s.closed {
 		return
 	}
-	close(s.closed)
-	w := s.world
-	w.Advance(0)
-	s.relay.deliver()
-	var players []fray.ID
-	for sess := range s.sessions {
-		if !sess.player.IsZero() {
-			players = append(players, sess.player)
-		}
-		s.relay.disconnect(sess, wire.CodeShutdown, "The server is shutting down.")
-	}
-	_ = s.flush() // a broken transport has nobody left to tell
-	for _, id := range players {
-		_ = w.Input.Leave(id, world.LeaveShutdown) // an earlier handler may have kicked him
-		s.relay.deliver()
-	}
-	// A tick handles only so many events, and the leaves must not be left over.
-	for try := 0; try < 100 && w.Stats().Events > 0; try++ {
-		w.Advance(time.Nanosecond)
-		s.relay.deliver()
-	}
+	s.closed = true
+	reason := wire.Disconnect{Code: wire.CodeShutdown, Text: "The server is shutting down."}
+	s.gate.Close(reason)
+	s.match.Close(reason)
 	s.emptied.Do(func() { close(s.empty) })
 	s.publishCounts()
-}
-
-func (s *Server) isClosed() bool {
-	select {
-	case <-s.closed:
-		return true
-	default:
-		return false
-	}
 }

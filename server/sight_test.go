@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -136,4 +137,84 @@ func TestARefusalSaysNothingOfSomeoneOutOfView(t *testing.T) {
 		{Action: "grab", Reason: fray.ErrTooFar, Sentence: "Bob is too far away (50.0 m; 4 m at most)."},
 		{Action: "grab", Reason: fray.ErrTooFar},
 	})
+}
+
+func TestANearerCharacterDisplacesOneFromAFullViewOnlyIfClearlyNearer(t *testing.T) {
+	h := harnessWith(t, server.Config{MaxInView: 1})
+	ann := h.Spawn("Ann", fray.Vec3{})
+	npcAt(t, h, "Guard", fray.Vec3{X: 50})
+	h.Advance(time.Second)
+	spy := npcAt(t, h, "Spy", fray.Vec3{Y: 45})
+	h.Advance(time.Second)
+	wantEqual(t, "the view with the spy a tenth nearer", namesInView(ann), []string{"Guard"})
+	noError(t, h.World.NPCs.Walk(spy, fray.Vec3{Y: 38}, 10))
+	h.Advance(2 * time.Second)
+	wantEqual(t, "the view with the spy a quarter nearer", namesInView(ann), []string{"Spy"})
+}
+
+func TestArrivalsWaitForAClientThatIsBehind(t *testing.T) {
+	h := harnessWith(t, server.Config{})
+	for i := range 200 { // more than a connection's queue holds
+		id := npcAt(t, h, "Guard", fray.Vec3{X: float32(i) / 2})
+		for key := range 8 {
+			noError(t, h.World.State.Set(id, fmt.Sprint(key), strings.Repeat("x", 500)))
+		}
+	}
+	ann, most := h.Spawn("Ann", fray.Vec3{}), 0
+	h.RunUntil("Ann sees everyone", func() bool {
+		noError(t, ann.Err())
+		peer, _ := h.Server.Peer(ann.ID())
+		most = max(most, peer.Backlog)
+		return len(namesInView(ann)) == 200
+	})
+	if most > 24<<10 {
+		t.Errorf("%d bytes waited for her at once", most)
+	}
+}
+
+func TestFarCharactersMoveOnWhileReliableMessagesFillEachTicksDatagram(t *testing.T) {
+	h := harnessWith(t, server.Config{})
+	ann := h.Spawn("Ann", fray.Vec3{})
+	var crowd []fray.ID
+	for i := range 60 {
+		crowd = append(crowd, npcAt(t, h, "Guard", fray.Vec3{X: float32(i)}))
+	}
+	h.Advance(time.Second)
+	h.World.EveryTick(func(time.Duration) {
+		noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, 1020)}))
+	})
+	for i, id := range crowd {
+		noError(t, h.World.NPCs.Walk(id, fray.Vec3{X: float32(i), Y: 100}, 3))
+	}
+	h.Advance(2 * time.Second)
+	for seen := range ann.View() {
+		if seen.Place.Pos.Y < 5.3 {
+			t.Errorf("a guard is seen at %v, and is at a Y of 6", seen.Place.Pos)
+		}
+	}
+}
+
+func TestASnapshotNeverMovesTheEarlierHolderOfASlot(t *testing.T) {
+	for seed := range uint64(20) {
+		h := fraytest.New(t, worldWith(t, world.Config{}), fraytest.Config{Seed: seed + 1})
+		ann := h.Spawn("Ann", fray.Vec3{})
+		ann.SetNetwork(fraytest.Network{Loss: 0.3, Delay: 50 * time.Millisecond, Reorder: 0.3})
+		places := map[fray.ID]fray.Vec3{}
+		ann.OnStep = func(time.Time) {
+			for seen := range ann.View() {
+				wantEqual(t, "the place of "+seen.ID.String(), seen.Place.Pos, places[seen.ID])
+			}
+		}
+		var id fray.ID
+		for i := range 10 {
+			id = npcAt(t, h, "Guard", fray.Vec3{X: float32(10 * i)})
+			places[id] = fray.Vec3{X: float32(10 * i)}
+			h.RunUntil("Ann sees the guard", func() bool { _, seen := ann.Character(id); return seen })
+			// This holds the Vanish back, as whatever is lost before it does.
+			noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, 4000)}))
+			noError(t, h.World.NPCs.Destroy(id))
+			h.World.Advance(0)
+		}
+		wantEqual(t, "the last holder's generation", id.Gen, 10)
+	}
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
-	"github.com/fray/fray/wire"
+	"github.com/fray/fray/server/internal/meter"
 )
 
 // tickWindow is how many of the latest ticks the quantiles cover.
@@ -21,6 +21,8 @@ type Stats struct {
 	Connections int
 	// Handshakes counts those that are half done, Logins the running calls of Config.Login.
 	Handshakes, Logins int
+	// Waiting counts the calls of [Server.Do] that wait for a tick at this moment.
+	Waiting int
 
 	Ticks uint64
 	// LateTicks counts the ticks that took longer than their interval.
@@ -56,100 +58,63 @@ type Peer struct {
 	InView  int
 }
 
-// Peer describes the connection of a player, if he has one.
+// Peer describes the connection of a player whom this server has admitted. It
+// answers from their [world.Connect] handlers to their [world.Leave] handlers, in
+// the latter with the connection as it ended.
 func (s *Server) Peer(id fray.ID) (Peer, bool) {
-	sess := s.relay.players.of(id)
-	if sess == nil {
-		return Peer{}, false
-	}
-	c := sess.conn
-	return Peer{Addr: c.Addr(), RTT: c.RTT(), Loss: c.Stats().Loss(), Backlog: c.Backlog(), InView: len(sess.view.slots)}, true
+	peer, ok := s.match.Peer(id)
+	return Peer(peer), ok
 }
 
 // Stats returns the figures of the last tick.
 func (s *Server) Stats() Stats {
-	m := &s.meter
-	m.mu.Lock()
-	stats := m.published
-	stats.Drops, stats.Refusals, stats.Disconnects = maps.Clone(stats.Drops), maps.Clone(stats.Refusals), maps.Clone(stats.Disconnects)
-	ticks := slices.Clone(m.ticks[:min(stats.Ticks, tickWindow)])
-	m.mu.Unlock()
+	b := &s.board
+	b.mu.Lock()
+	stats := b.stats
+	stats.Traffic, stats.Refusals = Traffic(b.counts.Traffic), maps.Clone(stats.Refusals)
+	stats.Drops, stats.Disconnects = maps.Clone(b.counts.Drops), maps.Clone(b.counts.Disconnects)
+	ticks := slices.Clone(b.ticks[:min(stats.Ticks, tickWindow)])
+	b.mu.Unlock()
 	if n := len(ticks); n > 0 {
 		slices.Sort(ticks)
 		stats.TickP50, stats.TickP99, stats.TickMax = ticks[n/2], ticks[n*99/100], ticks[n-1]
 	}
+	stats.Waiting = s.match.Tasks.Waiting()
 	return stats
 }
 
-// meter counts on the tick, and hands the counts to other goroutines at its end.
-type meter struct {
-	traffic            Traffic
-	drops, disconnects map[string]uint64
-	refused            bool // the world's counts have changed
-
-	mu        sync.Mutex
-	published Stats
-	ticks     [tickWindow]time.Duration
-}
-
-func (m *meter) drop(reason string) { count(&m.drops, reason, 1) }
-
-func (m *meter) disconnect(code wire.DisconnectCode) { count(&m.disconnects, code.Error(), 1) }
-
-func count(counts *map[string]uint64, reason string, n uint64) {
-	if *counts == nil {
-		*counts = map[string]uint64{}
-	}
-	(*counts)[reason] += n
+// board is where the tick leaves its figures for other goroutines.
+type board struct {
+	mu     sync.Mutex
+	stats  Stats
+	counts meter.Counts
+	ticks  [tickWindow]time.Duration
 }
 
 func (s *Server) publish(took time.Duration) {
 	s.publishCounts()
-	m := &s.meter
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	p := &m.published
-	m.ticks[p.Ticks%tickWindow], p.TickLast = took, took
+	b := &s.board
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	stats := &b.stats
+	b.ticks[stats.Ticks%tickWindow], stats.TickLast = took, took
 	if took > s.cfg.tick() {
-		p.LateTicks++
+		stats.LateTicks++
 	}
-	if p.Ticks++; p.Ticks%uint64(s.cfg.TickRate) == 0 {
-		p.Loss = s.loss()
+	if stats.Ticks++; stats.Ticks%uint64(s.cfg.TickRate) == 0 {
+		stats.Loss = s.match.Loss()
 	}
 }
 
 func (s *Server) publishCounts() {
-	m := &s.meter
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	p := &m.published
-	p.Players, p.Logins, p.Traffic = s.relay.players.count, s.logins.running, m.traffic
-	p.Connections, p.Handshakes = 0, 0
-	for _, port := range s.ports {
-		p.Connections += port.listener.Len()
-		p.Handshakes += port.listener.HalfOpen()
+	b, load := &s.board, s.gate.Load()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	stats := &b.stats
+	stats.Players, stats.Connections, stats.Handshakes, stats.Logins = s.match.Players(), load.Connections, load.Handshakes, load.Logins
+	s.gate.Counts.MoveTo(&b.counts)
+	s.match.Counts.MoveTo(&b.counts)
+	if s.match.RefusalsChanged() {
+		stats.Refusals = s.world.Input.Refusals()
 	}
-	moveCounts(&p.Drops, m.drops)
-	moveCounts(&p.Disconnects, m.disconnects)
-	if m.refused {
-		p.Refusals, m.refused = s.world.Input.Refusals(), false
-	}
-}
-
-func moveCounts(to *map[string]uint64, from map[string]uint64) {
-	for reason, n := range from {
-		count(to, reason, n)
-	}
-	clear(from)
-}
-
-func (s *Server) loss() float64 {
-	var lost, received uint64
-	for _, sess := range s.relay.players.bySlot {
-		if sess != nil {
-			stats := sess.conn.Stats()
-			lost, received = lost+stats.DatagramsLost, received+stats.DatagramsReceived
-		}
-	}
-	return float64(lost) / float64(max(lost+received, 1))
 }

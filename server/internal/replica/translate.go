@@ -1,6 +1,7 @@
-package server
+package replica
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/fray/fray/spawn"
@@ -8,8 +9,9 @@ import (
 	"github.com/fray/fray/world"
 )
 
-// message translates a notice, or returns nil if it has no message of its own.
-func (r *relay) message(e *world.Effect) wire.Message {
+// translate returns the message for a notice. One that it does not know is a
+// fault in this package, which it reports before it returns nil.
+func (r *Replica) translate(e *world.Effect) wire.Message {
 	switch n := e.Notice.(type) {
 	case world.GrantNotice:
 		return grantMessage(n.Grant)
@@ -51,14 +53,15 @@ func (r *relay) message(e *world.Effect) wire.Message {
 	case world.Message:
 		return &wire.Custom{Topic: n.Topic, Data: n.Data, Unreliable: n.Unreliable}
 	}
+	r.world.ReportError(fmt.Errorf("server: internal error: no message for a %T", e.Notice))
 	return nil
 }
 
 // refusalMessage says nothing of a character that the client cannot see: a
 // name or a distance in the sentence would make any ask a radar.
-func (r *relay) refusalMessage(refused *world.Refused) wire.Message {
+func (r *Replica) refusalMessage(refused *world.Refused) wire.Message {
 	m := &wire.Refused{Action: string(refused.Action), Reason: refused.Refusal.Reason, Sentence: refused.Refusal.Sentence}
-	if !refused.Other.IsZero() && refused.Other != refused.Who && !slices.Contains(r.stream.viewers(refused.Other), r.players.of(refused.Who)) {
+	if !refused.Other.IsZero() && refused.Other != refused.Who && !slices.Contains(r.viewersOf(refused.Other), r.viewerOf(refused.Who)) {
 		m.Sentence = ""
 	}
 	return m

@@ -1,0 +1,159 @@
+// Package gate is the part of a server that faces the network. It reads the
+// transports, takes each client through its handshake and its login, and then
+// gives the connection to its [Host], for which it only routes datagrams.
+//
+// It keeps a clock of its own, and knows no world.
+package gate
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/netip"
+	"sync/atomic"
+	"time"
+
+	"github.com/fray/fray/server/internal/meter"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/wire/link"
+)
+
+// Config holds a gate's settings, with the defaults filled in. Package server
+// describes those that are its own.
+type Config struct {
+	Tick          time.Duration
+	Key           link.Key
+	Limits        link.Limits
+	HandshakeRate int
+	Rand          io.Reader
+	Logger        *slog.Logger
+
+	RequireCarry bool
+	Login        func(context.Context, Login) (Account, error)
+	LoginTimeout time.Duration
+	MaxLogins    int
+	Go           func(task func())
+	// LoginFailed is given each error of Login, on the gate's goroutine.
+	LoginFailed func(error)
+}
+
+// Login is a client's request to play.
+type Login struct {
+	Name       string
+	Credential []byte
+	Addr       netip.AddrPort
+}
+
+// Account is who a client has proved to be.
+type Account struct {
+	ID, Name string
+	Data     any
+}
+
+// Host takes the clients that have logged in.
+type Host interface {
+	// Admit takes over a line. The host flushes it from then on, even if it
+	// turns the client away, and gives it back with [Line.Release].
+	Admit(Arrival)
+	// Receive takes datagrams for the host's lines. They are valid until it returns.
+	Receive([]Delivery)
+}
+
+// Arrival is a client that has logged in.
+type Arrival struct {
+	Line *Line
+	// Account has the name that the client asked for, unless the login gave another.
+	Account      Account
+	Capabilities wire.Capabilities
+	// Behind holds the messages that followed the hello in its datagram. They
+	// are valid until Admit returns.
+	Behind []link.Message
+}
+
+// Delivery is a datagram, still sealed, and the line that its token names.
+type Delivery struct {
+	link.Datagram
+	Line *Line
+}
+
+// Gate serves any number of transports. One goroutine uses it, but for Drain.
+type Gate struct {
+	Counts meter.Counts
+
+	cfg    Config
+	host   Host
+	ports  []*port
+	sender Sender
+
+	now      time.Time // on the gate's own clock
+	lastStep time.Time // on the caller's
+
+	draining atomic.Bool
+	logins   int // calls of Config.Login whose results have not been taken
+	results  chan loginResult
+
+	// What a batch of datagrams is sorted into.
+	deliveries []Delivery
+	strays     []link.Datagram
+}
+
+// New returns a gate with no transports, or an error that names a bad setting.
+func New(cfg Config, host Host) (*Gate, error) {
+	g := &Gate{cfg: cfg, host: host, now: time.Unix(0, 0), results: make(chan loginResult, cfg.MaxLogins)}
+	g.sender = NewSender(&g.Counts, nil)
+	// Package link knows which of its settings are bad.
+	_, err := g.newListener()
+	return g, err
+}
+
+// Now returns the time on the gate's clock, by which all connections live.
+func (g *Gate) Now() time.Time { return g.now }
+
+// Advance moves the gate's clock by the time since the last call, and returns
+// by how much. That is at most a quarter of a second or two ticks, and one tick
+// if now went backward, so that neither a stall nor a changed clock times
+// anyone out.
+func (g *Gate) Advance(now time.Time) time.Duration {
+	passed := now.Sub(g.lastStep)
+	if g.lastStep.IsZero() || passed < 0 {
+		passed = g.cfg.Tick
+	}
+	passed = min(passed, max(250*time.Millisecond, 2*g.cfg.Tick))
+	g.now, g.lastStep = g.now.Add(passed), now
+	return passed
+}
+
+// Drain makes the gate refuse newcomers from now on.
+func (g *Gate) Drain() { g.draining.Store(true) }
+
+// Draining reports whether Drain has been called.
+func (g *Gate) Draining() bool { return g.draining.Load() }
+
+// Close sends away everyone who has not been admitted, and cancels their logins.
+func (g *Gate) Close(reason wire.Disconnect) {
+	for _, p := range g.ports {
+		for _, c := range p.callers {
+			if c != nil {
+				g.turnAway(c, reason.Code, reason.Text)
+			}
+		}
+	}
+	_ = g.Flush() // a broken transport has nobody left to tell
+}
+
+// Load is what a gate holds.
+type Load struct {
+	Connections int // the host's included
+	Handshakes  int // half done
+	Logins      int // running
+}
+
+// Load returns the present figures.
+func (g *Gate) Load() Load {
+	load := Load{Logins: g.logins}
+	for _, p := range g.ports {
+		load.Connections += p.listener.Len() + len(p.lines)
+		load.Handshakes += p.listener.HalfOpen()
+	}
+	return load
+}

@@ -1,0 +1,169 @@
+package match
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/cache"
+	"github.com/fray/fray/server/internal/gate"
+	"github.com/fray/fray/server/internal/replica"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/wire/link"
+	"github.com/fray/fray/world"
+)
+
+// client is a connection that the match owns. It is its viewer's [replica.Line].
+type client struct {
+	match  *Match
+	line   *gate.Line
+	conn   *link.Conn // the line's, one step nearer
+	player fray.ID    // nobody unless the connection is a member's
+	over   bool       // it has ended, and has been counted
+	viewer replica.Viewer
+}
+
+func (c *client) Send(kind wire.Kind, body []byte) {
+	_ = c.conn.Send(kind, body) // a full queue ends the connection, which the flush notices
+}
+
+func (c *client) SendUnreliable(kind wire.Kind, body []byte) {
+	c.match.unreliable = append(c.match.unreliable, link.Message{Kind: kind, Body: body})
+}
+
+func (c *client) Backlog() int { return c.conn.Backlog() }
+
+func (c *client) Acknowledged() uint64 { return c.conn.Stats().MessagesAcknowledged }
+
+func (c *client) Room() (inThisDatagram, inAnother int) {
+	return c.conn.Room(c.match.now), link.MaxUnreliable
+}
+
+func (c *client) peer() Peer {
+	return Peer{Addr: c.conn.Addr(), RTT: c.conn.RTT(), Loss: c.conn.Stats().Loss(), Backlog: c.conn.Backlog(), InView: c.viewer.InView()}
+}
+
+// Receive opens the datagrams of the match's clients, and acts on their messages.
+func (m *Match) Receive(deliveries []gate.Delivery) {
+	const prefetched = 64 // more would evict each other from the cache
+	for batch := range slices.Chunk(deliveries, prefetched) {
+		for i := range batch {
+			cache.Fetch(batch[i].Line.Conn)
+			cache.Fetch(batch[i].Line.Owner.(*client))
+		}
+		for i := range batch {
+			batch[i].Line.Conn.PrefetchReceive()
+		}
+		for i := range batch {
+			m.receive(batch[i].Line.Owner.(*client), batch[i].Datagram)
+		}
+		// The outbox is bounded, and a burst of input must not fill it.
+		m.deliver()
+	}
+}
+
+func (m *Match) receive(c *client, d link.Datagram) {
+	var err error
+	if m.received, err = c.conn.ReceiveInto(m.now, d, m.received); err != nil {
+		m.Counts.Drop(err.Error())
+	}
+	m.hear(c, m.received)
+	if c.conn.Err() != nil {
+		m.lose(c)
+	}
+}
+
+// flush sends each client its datagrams for this tick.
+func (m *Match) flush() error {
+	for i, c := range m.clients {
+		m.prefetchAfter(i)
+		m.unreliable = m.unreliable[:0]
+		if !c.player.IsZero() {
+			m.replica.Serve(&c.viewer, c)
+		}
+		m.sender.Flush(m.now, c.line, m.unreliable)
+		if c.conn.Err() != nil {
+			m.ended = append(m.ended, c)
+		}
+	}
+	err := m.sender.Finish()
+	m.replica.EndTick()
+	if len(m.ended) > 0 {
+		m.sweep()
+	}
+	return err
+}
+
+// prefetchAfter readies the memory of the flushes that come next. Each step
+// follows a pointer that the step before has fetched.
+func (m *Match) prefetchAfter(i int) {
+	next := m.clients[i+1:]
+	if len(next) > 2 {
+		cache.Fetch(next[2])
+	}
+	if len(next) > 1 {
+		cache.Fetch(next[1].conn)
+		cache.Fetch(next[1].line)
+	}
+	if len(next) > 0 {
+		next[0].conn.PrefetchFlush()
+		next[0].viewer.Prefetch()
+	}
+}
+
+// sweep deals with the connections that have ended. It runs game code, and so
+// must wait until all have been flushed.
+func (m *Match) sweep() {
+	for _, c := range m.ended {
+		m.lose(c)
+		if c.conn.Done() {
+			c.line.Release()
+		}
+	}
+	clear(m.ended)
+	m.ended = m.ended[:0]
+	m.clients = slices.DeleteFunc(m.clients, func(c *client) bool { return c.over && c.conn.Done() })
+}
+
+// hangUp ends a connection from this side, after all that its client is owed.
+func (m *Match) hangUp(c *client, reason wire.Disconnect) {
+	if !c.player.IsZero() {
+		m.replica.Settle(&c.viewer, c)
+	}
+	c.conn.Close(m.now, reason)
+	m.part(c)
+}
+
+// lose tells the world of a connection that has ended by itself.
+func (m *Match) lose(c *client) {
+	player := c.player
+	if m.part(c); !player.IsZero() {
+		// The player may have been kicked, and be gone already.
+		_ = m.world.Input.Leave(player, leaveReason(c.conn.Err()))
+		m.deliver()
+	}
+}
+
+// part takes a connection that has ended away from its member.
+func (m *Match) part(c *client) {
+	if c.over {
+		return
+	}
+	m.Counts.Disconnect(c.conn.Err())
+	m.cfg.Logger.Debug("connection ended", "player", c.player, "addr", c.conn.Addr(), "reason", c.conn.Err())
+	if member := m.members.of(c.player); member != nil {
+		member.client, member.last = nil, c.peer()
+		m.replica.Remove(&c.viewer)
+	}
+	c.over, c.player = true, fray.ID{}
+}
+
+func leaveReason(err error) world.LeaveReason {
+	switch {
+	case errors.Is(err, wire.CodeTimeout):
+		return world.LeaveTimeout
+	case errors.Is(err, wire.CodeFlooding), errors.Is(err, wire.CodeSlow), errors.Is(err, wire.CodeProtocol):
+		return world.LeaveDropped
+	}
+	return world.LeaveQuit // whatever else a client says as it goes
+}

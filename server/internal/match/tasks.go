@@ -1,0 +1,152 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/world"
+)
+
+// maxPosted is how many functions that nobody waits for can be queued. The others
+// are bounded by the goroutines that wait for them.
+const maxPosted = 65_536
+
+// ErrClosed is returned for a function that comes after the match has closed.
+var ErrClosed = errors.New("server: closed")
+
+var errNilTask = errors.New("server: the function is nil")
+
+// Tasks holds the functions that any goroutine has queued for the next tick.
+type Tasks struct {
+	mu      sync.Mutex
+	queue   []*task
+	waiting int // those in the queue that someone waits for
+	closed  bool
+}
+
+type task struct {
+	fn   func(*world.World)
+	done chan struct{} // nil if nobody waits
+	err  error
+}
+
+// Post queues fn, and does not wait.
+func (ts *Tasks) Post(fn func(*world.World)) error { return ts.add(&task{fn: fn}) }
+
+// Do queues fn, and waits for the end of the tick that runs it. If it returns
+// ctx's error or [ErrClosed], fn has not run and never will.
+func (ts *Tasks) Do(ctx context.Context, fn func(*world.World)) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	t := &task{fn: fn, done: make(chan struct{})}
+	if err := ts.add(t); err != nil {
+		return err
+	}
+	select {
+	case <-t.done:
+	case <-ctx.Done():
+		if ts.withdraw(t) {
+			return ctx.Err()
+		}
+		<-t.done
+	}
+	return t.err
+}
+
+// Waiting returns how many calls of Do wait for a tick.
+func (ts *Tasks) Waiting() int {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	return ts.waiting
+}
+
+func (ts *Tasks) add(t *task) error {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	switch {
+	case t.fn == nil:
+		return errNilTask
+	case ts.closed:
+		return ErrClosed
+	case t.done != nil:
+		ts.waiting++
+	case len(ts.queue)-ts.waiting == maxPosted:
+		return refuse.Over(fray.ErrBacklog, maxPosted+1, maxPosted, "No more than %d posted functions can wait for a tick.", maxPosted)
+	}
+	ts.queue = append(ts.queue, t)
+	return nil
+}
+
+// withdraw reports whether t was still in the queue.
+func (ts *Tasks) withdraw(t *task) bool {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	i := slices.Index(ts.queue, t)
+	if i >= 0 {
+		ts.queue = slices.Delete(ts.queue, i, i+1)
+		ts.waiting--
+	}
+	return i >= 0
+}
+
+func (ts *Tasks) take() []*task {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	taken := ts.queue
+	ts.queue, ts.waiting = nil, 0
+	return taken
+}
+
+// close refuses every call of Do. It returns the posted tasks, whose callers
+// have been told that they will run.
+func (ts *Tasks) close() (posted []*task) {
+	ts.mu.Lock()
+	ts.closed = true
+	ts.mu.Unlock()
+	for _, t := range ts.take() {
+		if t.done == nil {
+			posted = append(posted, t)
+		} else {
+			t.err = ErrClosed
+			close(t.done)
+		}
+	}
+	return posted
+}
+
+func (m *Match) run(tasks []*task) {
+	for _, t := range tasks {
+		t.err = Catch("a function passed to Do or Post", func() { t.fn(m.world) })
+		if t.done == nil {
+			m.world.ReportError(t.err)
+		}
+		m.world.Advance(0)
+		m.deliver() // the outbox is bounded, and many tasks must not fill it
+	}
+}
+
+// release lets those go on who wait for tasks that have run.
+func release(tasks []*task) {
+	for _, t := range tasks {
+		if t.done != nil {
+			close(t.done)
+		}
+	}
+}
+
+// Catch runs the host's code, and returns its panic as a *[world.PanicError].
+func Catch(what string, fn func()) (err error) {
+	defer func() {
+		if v := recover(); v != nil {
+			err = &world.PanicError{In: what, Value: v, Stack: debug.Stack()}
+		}
+	}()
+	fn()
+	return nil
+}

@@ -1,0 +1,115 @@
+package replica
+
+import (
+	"slices"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/table"
+	"github.com/fray/fray/server/internal/space"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/world"
+)
+
+// entity is a character as of the last tick.
+type entity struct {
+	id      fray.ID
+	point   space.Point
+	visible bool
+	jumps   uint8
+	viewers []*Viewer
+}
+
+// Update reads the world's poses.
+func (r *Replica) Update() {
+	r.tick++
+	r.jumped = r.jumped[:0]
+	for pose := range r.world.Poses() {
+		r.observe(&pose)
+	}
+	r.grid.Build()
+	for _, slot := range r.jumped {
+		r.afterJump(&r.entities[slot])
+	}
+}
+
+func (r *Replica) observe(pose *world.Pose) {
+	slot := pose.ID.Slot
+	r.entities = table.Reach(r.entities, int(slot))
+	r.poses = table.Reach(r.poses, int(slot))
+	e := &r.entities[slot]
+	if e.id != pose.ID || e.jumps != pose.Jumps || e.visible != pose.Visible || e.point.Scope != space.ScopeOf(pose.Place) {
+		r.jumped = append(r.jumped, slot)
+	}
+	e.id, e.jumps, e.visible = pose.ID, pose.Jumps, pose.Visible
+	e.point = space.Point{Pos: pose.Place.Pos, Slot: slot, Scope: space.ScopeOf(pose.Place)}
+	if !e.visible {
+		return
+	}
+	r.grid.Add(e.point)
+	encoded, err := wire.Sightings(r.poses[slot].bytes[:0]).Append(&wire.Sighting{
+		Slot: slot, Jumps: pose.Jumps,
+		Pose: wire.Pose{Pos: pose.Place.Pos, Heading: pose.Place.Heading, Weapon: pose.Weapon, Extra: pose.Extra},
+	})
+	if err != nil {
+		r.world.ReportError(err)
+	}
+	r.poses[slot].size = uint8(len(encoded))
+}
+
+// viewersOf returns the viewers that have id in view.
+func (r *Replica) viewersOf(id fray.ID) []*Viewer {
+	if int(id.Slot) < len(r.entities) && r.entities[id.Slot].id == id {
+		return r.entities[id.Slot].viewers
+	}
+	return nil
+}
+
+// remove takes a character out of every view.
+func (r *Replica) remove(id fray.ID) {
+	if len(r.viewersOf(id)) == 0 {
+		return
+	}
+	e := &r.entities[id.Slot]
+	e.visible = false
+	r.evict(e, func(*Viewer) bool { return true })
+}
+
+// evict takes e out of the views of those of its viewers that match.
+func (r *Replica) evict(e *entity, match func(*Viewer) bool) {
+	e.viewers = slices.DeleteFunc(e.viewers, func(v *Viewer) bool {
+		if !match(v) {
+			return false
+		}
+		v.slots = without(v.slots, e.id.Slot)
+		r.tellVanish(v, e)
+		return true
+	})
+}
+
+// describe tells a viewer all that there is to know of a character, so that it
+// needs nothing that it was told before.
+func (r *Replica) describe(v *Viewer, e *entity) {
+	w := r.world
+	c, _ := w.Character(e.id)
+	r.appear = wire.Appear{
+		Status: statusOf(&c), Time: w.Uptime(), Sort: c.Kind, Name: c.Name, Owner: c.Owner,
+		Life: c.Life, Look: c.Look, Place: c.Place, Jumps: e.jumps, State: r.appear.State[:0],
+	}
+	for key, value := range w.State.All(e.id) {
+		r.appear.State = append(r.appear.State, wire.Entry{Key: key, Value: value})
+	}
+	r.tell(v, &r.appear)
+}
+
+func (r *Replica) tellVanish(v *Viewer, e *entity) {
+	r.vanish.ID = e.id
+	r.tell(v, &r.vanish)
+	v.vanished = append(v.vanished, vanished{id: e.id, told: v.told})
+}
+
+func without[T comparable](list []T, v T) []T {
+	if i := slices.Index(list, v); i >= 0 {
+		return slices.Delete(list, i, i+1)
+	}
+	return list
+}

@@ -1,0 +1,144 @@
+// Package replica keeps each client's copy of a world up to date. It decides who
+// sees whom and what each client is owed, and encodes that. It knows no socket
+// and no rule of the game.
+//
+// In each tick its owner passes it the world's effects with [Replica.Apply], and
+// then calls [Replica.Update], [Replica.Serve] for each viewer, and [Replica.EndTick].
+package replica
+
+import (
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/table"
+	"github.com/fray/fray/server/internal/space"
+	"github.com/fray/fray/wire"
+	"github.com/fray/fray/world"
+)
+
+// spoken is the capabilities that a server answers to in its hello.
+const spoken wire.Capabilities = 0
+
+// Config holds a replica's settings, with the defaults filled in. Package server
+// describes them.
+type Config struct {
+	TickRate    int
+	Reported    bool
+	ViewRadius  float32
+	MaxInView   int
+	MaxArrivals int
+}
+
+// Tick returns the time between ticks.
+func (c *Config) Tick() time.Duration { return time.Second / time.Duration(c.TickRate) }
+
+// ViewDelay is how far behind clients draw others: enough to ride out a lost snapshot.
+func (c *Config) ViewDelay() time.Duration { return max(100*time.Millisecond, 2*c.Tick()) }
+
+// Replica streams one world to any number of viewers.
+type Replica struct {
+	world *world.World
+	cfg   Config
+
+	viewers []*Viewer // by slot
+	bodies  bodies
+
+	tick     uint64
+	entities []entity   // by slot
+	poses    []sighting // by slot; apart, as every snapshot reads them
+	grid     *space.Grid
+	jumped   []uint32 // the slots that appeared or jumped in this tick
+	search   searcher
+
+	// The messages of a tick of movement are built in place.
+	snapshots snapshotter
+	appear    wire.Appear
+	vanish    wire.Vanish
+}
+
+// New returns a replica with no viewers.
+func New(w *world.World, cfg Config) *Replica {
+	return &Replica{world: w, cfg: cfg, grid: space.NewGrid(cfg.ViewRadius * hysteresis)}
+}
+
+// Add starts v as the client of a player, with the server's hello.
+func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities) {
+	*v = Viewer{player: player, capabilities: capabilities & spoken}
+	r.viewers = table.Reach(r.viewers, int(player.Slot))
+	r.viewers[player.Slot] = v
+	r.tell(v, &wire.ServerHello{
+		Player: player, Name: r.world.Name(player), Reported: r.cfg.Reported,
+		TickRate: uint16(r.cfg.TickRate), ViewDelay: r.cfg.ViewDelay(), Time: r.world.Uptime(),
+		Capabilities: v.capabilities,
+	})
+}
+
+// Remove forgets a viewer whose connection has ended.
+func (r *Replica) Remove(v *Viewer) {
+	for _, slot := range v.slots {
+		r.entities[slot].viewers = without(r.entities[slot].viewers, v)
+	}
+	r.viewers[v.player.Slot] = nil
+	*v = Viewer{}
+}
+
+// inSlot returns the viewer of the player in a slot, or nil.
+func (r *Replica) inSlot(slot uint32) *Viewer {
+	if int(slot) < len(r.viewers) {
+		return r.viewers[slot]
+	}
+	return nil
+}
+
+// viewerOf returns the viewer of a player, or nil if they have none.
+func (r *Replica) viewerOf(id fray.ID) *Viewer {
+	if v := r.inSlot(id.Slot); v != nil && v.player == id {
+		return v
+	}
+	return nil
+}
+
+// Apply owes an effect to its audience, and to nobody twice.
+func (r *Replica) Apply(e *world.Effect) {
+	if _, gone := e.Notice.(world.GoneNotice); gone {
+		r.remove(e.Subject)
+		return
+	}
+	m, ok := r.encode(r.translate(e))
+	if !ok {
+		return
+	}
+	var audience []*Viewer
+	switch e.Audience {
+	case world.ToEveryone:
+		audience = r.viewers
+	case world.ToViewers, world.ToSubjectAndViewers:
+		audience = r.viewersOf(e.Subject)
+	}
+	subject, also := r.viewerOf(e.Subject), r.viewerOf(e.Also)
+	if also != nil {
+		also.owe(m)
+	}
+	if subject != nil && subject != also && (e.Audience == world.ToSubject || e.Audience == world.ToSubjectAndViewers) {
+		subject.owe(m)
+	}
+	for _, v := range audience {
+		if v != nil && v != also {
+			v.owe(m)
+		}
+	}
+}
+
+// Serve gives a line all that its viewer is owed in this tick. Unreliable bodies
+// are valid until the next call.
+func (r *Replica) Serve(v *Viewer, line Line) {
+	r.Settle(v, line)
+	if v.due <= r.tick {
+		r.refresh(v, line)
+		r.Settle(v, line)
+	}
+	r.snapshot(v, line)
+}
+
+// EndTick follows the last Serve of a tick.
+func (r *Replica) EndTick() { r.bodies.reset() }

@@ -1,0 +1,166 @@
+package replica
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/table"
+	"github.com/fray/fray/server/internal/space"
+)
+
+const (
+	// hysteresis is how much further than the radius a character stays in view.
+	hysteresis = 1.1
+	// searchInterval is how often a view is searched anew. At a run, nobody
+	// crosses more than a fraction of the hysteresis in that time.
+	searchInterval = 250 * time.Millisecond
+	// crowd is the number of neighbours for each of which a view waits another
+	// interval, so that searching costs the same in a crowd.
+	crowd = 200
+	// arrivalBacklog is the unacknowledged bytes at which a client gets no more
+	// arrivals until it has caught up.
+	arrivalBacklog = 16 << 10
+)
+
+// vanished is a character whose Vanish the client may not have yet.
+type vanished struct {
+	id   fray.ID
+	told uint64 // the number of that message
+}
+
+// searcher is the memory that all searches share.
+type searcher struct {
+	found, arriving []space.Neighbour
+	marks           []mark // by slot
+}
+
+type mark uint8
+
+const (
+	unseen mark = iota
+	seen        // in the view before the search
+	kept        // and after it
+)
+
+// afterJump deals at once with a character that was put somewhere, so that
+// nobody sees into another world, or waits for a newcomer, until the next search.
+func (r *Replica) afterJump(e *entity) {
+	if v := r.viewerOf(e.id); v != nil {
+		v.due = r.tick
+	}
+	reach := r.cfg.ViewRadius * hysteresis
+	r.evict(e, func(v *Viewer) bool {
+		eye := &r.entities[v.player.Slot].point
+		return eye.Scope != e.point.Scope || eye.Pos.Dist(e.point.Pos) > reach
+	})
+	if !e.visible {
+		return
+	}
+	r.search.found = r.grid.Near(r.search.found[:0], e.point)
+	for _, n := range r.search.found {
+		if v := r.inSlot(n.Slot()); v != nil && !v.crowded {
+			v.due = r.tick
+		}
+	}
+}
+
+// refresh searches a client's surroundings, and tells it who has come and gone.
+func (r *Replica) refresh(v *Viewer, line Line) {
+	se := &r.search
+	se.marks = table.Reach(se.marks, len(r.entities)-1)
+	for _, slot := range v.slots {
+		se.marks[slot] = seen
+	}
+	wanted, neighbours := r.wanted(v)
+
+	staying := wanted[:0]
+	se.arriving = se.arriving[:0]
+	for _, n := range wanted {
+		if se.marks[n.Slot()] == seen {
+			se.marks[n.Slot()] = kept
+			staying = append(staying, n)
+		} else {
+			se.arriving = append(se.arriving, n)
+		}
+	}
+	for _, slot := range v.slots {
+		if e := &r.entities[slot]; se.marks[slot] != kept {
+			e.viewers = without(e.viewers, v)
+			r.tellVanish(v, e)
+		}
+		se.marks[slot] = unseen
+	}
+	arrived := r.introduce(v, line, se.arriving)
+
+	inView := append(staying, se.arriving[:arrived]...) //nolint:gocritic // it fits where wanted was
+	space.Nearest(inView, nearCount)
+	v.slots = v.slots[:0]
+	for _, n := range inView {
+		v.slots = append(v.slots, n.Slot())
+	}
+	// The others take their turns in an order that a search does not shuffle.
+	if far := v.slots[min(len(v.slots), nearCount):]; len(far) > nearCount {
+		slices.Sort(far)
+	}
+
+	v.crowded = neighbours >= crowd/2
+	if v.due = r.tick + 1; arrived == len(se.arriving) {
+		// Offset by slot, so that not all views are searched in the same tick.
+		every := max(uint64(searchInterval/r.cfg.Tick()), 1) * uint64(1+neighbours/crowd)
+		v.due = r.tick + every - (r.tick+uint64(v.player.Slot))%every
+	}
+}
+
+// wanted returns whom a client should see, and how many were near enough.
+func (r *Replica) wanted(v *Viewer) (wanted []space.Neighbour, neighbours int) {
+	se := &r.search
+	se.found = r.grid.Near(se.found[:0], r.entities[v.player.Slot].point)
+	wanted, inner := se.found[:0], r.cfg.ViewRadius*r.cfg.ViewRadius
+	for _, n := range se.found {
+		switch {
+		case se.marks[n.Slot()] == seen:
+			wanted = append(wanted, n)
+		case n.Square() <= inner:
+			// To displace someone from a full view, a character must be clearly
+			// nearer: by a fifth, and by two metres.
+			wanted = append(wanted, space.NewNeighbour(n.Slot(), n.Square()*1.5+4))
+		}
+	}
+	space.Nearest(wanted, r.cfg.MaxInView)
+	return wanted[:min(len(wanted), r.cfg.MaxInView)], len(wanted)
+}
+
+// introduce brings the nearest of arriving into a view, and returns how many.
+// They are the first of the list.
+func (r *Replica) introduce(v *Viewer, line Line, arriving []space.Neighbour) (arrived int) {
+	v.forgetVanished(line)
+	space.Nearest(arriving, r.cfg.MaxArrivals)
+	for i, n := range arriving[:min(len(arriving), r.cfg.MaxArrivals)] {
+		e := &r.entities[n.Slot()]
+		if line.Backlog() >= arrivalBacklog || v.mayHaveAnother(e.id) {
+			continue
+		}
+		arriving[arrived], arriving[i] = n, arriving[arrived]
+		arrived++
+		e.viewers = append(e.viewers, v)
+		r.describe(v, e)
+		r.Settle(v, line) // so that it counts in the backlog
+	}
+	return arrived
+}
+
+// forgetVanished drops the characters that the client is known to have dropped.
+func (v *Viewer) forgetVanished(line Line) {
+	if len(v.vanished) > 0 {
+		acknowledged := line.Acknowledged()
+		v.vanished = slices.DeleteFunc(v.vanished, func(gone vanished) bool { return gone.told <= acknowledged })
+	}
+}
+
+// mayHaveAnother reports whether the client may still have an earlier holder of
+// the slot of id. A sighting names only a slot and can overtake a Vanish, so it
+// would move that holder.
+func (v *Viewer) mayHaveAnother(id fray.ID) bool {
+	return slices.ContainsFunc(v.vanished, func(gone vanished) bool { return gone.id.Slot == id.Slot && gone.id != id })
+}

@@ -1,0 +1,89 @@
+package replica
+
+import (
+	"time"
+
+	"github.com/fray/fray"
+	"github.com/fray/fray/internal/cache"
+	"github.com/fray/fray/wire"
+)
+
+// maxUnreliable is how many unreliable messages wait for one client in a tick.
+// More are lost, as they might be on the way.
+const maxUnreliable = 256
+
+// Line is a viewer's connection, as far as a replica needs it.
+type Line interface {
+	// Send queues a copy of a reliable message.
+	Send(kind wire.Kind, body []byte)
+	// SendUnreliable adds a message to this tick's datagrams.
+	SendUnreliable(kind wire.Kind, body []byte)
+	// Backlog returns the reliable bytes that the client has yet to acknowledge,
+	// and Acknowledged how many reliable messages it has acknowledged.
+	Backlog() int
+	Acknowledged() uint64
+	// Room returns the longest unreliable body that would share a datagram with
+	// this tick's reliable messages, and the longest that could have its own.
+	Room() (inThisDatagram, inAnother int)
+}
+
+// Viewer is what one client sees, and is owed.
+type Viewer struct {
+	player       fray.ID
+	capabilities wire.Capabilities
+
+	owed       []message
+	unreliable int    // how many of those are
+	told       uint64 // reliable messages so far, owed ones included
+
+	slots     []uint32 // in view; the nearest first, as of the last search
+	vanished  []vanished
+	turn      int    // where the next snapshot goes on with those that are not near
+	due       uint64 // the tick of the next search
+	crowded   bool
+	clockSent time.Duration
+}
+
+// InView returns how many characters the client sees.
+func (v *Viewer) InView() int { return len(v.slots) }
+
+// Prefetch asks the processor for the memory that Serve will need.
+func (v *Viewer) Prefetch() {
+	cache.FetchSlice(v.slots)
+	cache.FetchSlice(v.owed)
+}
+
+func (v *Viewer) owe(m message) {
+	switch {
+	case m.reliable:
+		v.told++
+	case v.unreliable == maxUnreliable:
+		return
+	default:
+		v.unreliable++
+	}
+	v.owed = append(v.owed, m)
+}
+
+// tell owes one viewer a message.
+func (r *Replica) tell(v *Viewer, m wire.Message) {
+	if encoded, ok := r.encode(m); ok {
+		v.owe(encoded)
+	}
+}
+
+// Settle gives a line the messages that wait for its viewer.
+func (r *Replica) Settle(v *Viewer, line Line) {
+	for _, m := range v.owed {
+		if m.reliable {
+			line.Send(m.kind, m.body)
+		} else {
+			line.SendUnreliable(m.kind, m.body)
+		}
+	}
+	const kept = 256 // a burst's memory is given back
+	clear(v.owed)
+	if v.owed, v.unreliable = v.owed[:0], 0; cap(v.owed) > kept {
+		v.owed = nil
+	}
+}

@@ -1,0 +1,34 @@
+package server
+
+import (
+	"net/netip"
+
+	"github.com/fray/fray/internal/udp"
+	"github.com/fray/fray/wire/link"
+)
+
+// UDP is a server's socket, as a [link.Transport]. On Linux it moves datagrams
+// in batches and needs no goroutine.
+type UDP struct{ socket *udp.Socket }
+
+// ListenUDP opens a socket on an address such as "127.0.0.1:7777", or on all
+// addresses for ":7777". If the port is taken, the error matches syscall.EADDRINUSE.
+func ListenUDP(addr string) (*UDP, error) {
+	socket, err := udp.Listen(addr)
+	if err != nil {
+		return nil, err
+	}
+	return &UDP{socket}, nil
+}
+
+// Addr returns the address that the socket is bound to.
+func (u *UDP) Addr() netip.AddrPort { return u.socket.Addr() }
+
+// Receive implements [link.Transport].
+func (u *UDP) Receive() ([]link.Datagram, error) { return u.socket.Receive() }
+
+// Send implements [link.Transport].
+func (u *UDP) Send(batch []link.Datagram) error { return u.socket.Send(batch) }
+
+// Close frees the port.
+func (u *UDP) Close() error { return u.socket.Close() }
