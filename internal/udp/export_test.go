@@ -2,6 +2,7 @@ package udp
 
 import (
 	"context"
+	"net"
 	"net/netip"
 )
 
@@ -9,3 +10,6 @@ import (
 func DialPortable(ctx context.Context, addr string) (*Socket, netip.AddrPort, error) {
 	return dial(ctx, addr, newPortable)
 }
+
+// ListenIPv4 is Listen on ":0" as it is on a machine without IPv6.
+func ListenIPv4() (*Socket, error) { return open("udp4", &net.UDPAddr{}, serverRole, newNative) }

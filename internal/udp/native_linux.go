@@ -19,21 +19,30 @@ type mmsghdr struct {
 }
 
 // messages is the argument of recvmmsg or sendmmsg: headers[i] points at
-// addrs[i] and payloads[i].
+// addrs[i], payloads[i] and, if there are any, locals[i].
 type messages struct {
 	headers  []mmsghdr
 	addrs    []sockaddr
 	payloads []unix.Iovec
+	locals   []pktinfo // only on a server's socket for every address
 }
 
 func newMessages(n int) messages {
-	m := messages{make([]mmsghdr, n), make([]sockaddr, n), make([]unix.Iovec, n)}
+	m := messages{headers: make([]mmsghdr, n), addrs: make([]sockaddr, n), payloads: make([]unix.Iovec, n)}
 	for i := range m.headers {
 		h := &m.headers[i]
 		h.Name, h.Namelen = (*byte)(unsafe.Pointer(&m.addrs[i])), unix.SizeofSockaddrInet6
 		h.Iov, h.Iovlen = &m.payloads[i], 1
 	}
 	return m
+}
+
+func (m *messages) addLocals() {
+	m.locals = make([]pktinfo, len(m.headers))
+	for i := range m.headers {
+		m.headers[i].Control = (*byte)(unsafe.Pointer(&m.locals[i]))
+		m.headers[i].SetControllen(pktinfoSize)
+	}
 }
 
 func (m *messages) setPayload(i int, data []byte) {
@@ -53,18 +62,25 @@ type batched struct {
 
 // newNative keeps a duplicate of conn's descriptor, which the netpoller knows
 // nothing of, and closes conn. Arriving datagrams then wake nobody.
-func newNative(conn *net.UDPConn, size sizes) (driver, error) {
+func newNative(conn *net.UDPConn, r role) (driver, error) {
 	b := &batched{
 		fd:        -1,
-		in:        newMessages(size.batch),
-		out:       newMessages(size.batch),
-		buffers:   make([][readSize]byte, size.batch),
-		datagrams: make([]link.Datagram, size.batch),
+		in:        newMessages(r.batch),
+		out:       newMessages(r.batch),
+		buffers:   make([][readSize]byte, r.batch),
+		datagrams: make([]link.Datagram, r.batch),
 	}
 	for i := range b.buffers {
 		b.in.setPayload(i, b.buffers[i][:])
 	}
-	if err := errors.Join(control(conn, b.adopt), conn.Close()); err != nil {
+	everyAddress := conn.LocalAddr().(*net.UDPAddr).IP.IsUnspecified()
+	err := errors.Join(control(conn, b.adopt), conn.Close())
+	if err == nil && r.answers && everyAddress {
+		b.in.addLocals()
+		b.out.addLocals()
+		err = askForPktinfo(b.fd, b.ipv6)
+	}
+	if err != nil {
 		if b.fd >= 0 {
 			err = errors.Join(err, b.Close())
 		}
@@ -114,38 +130,60 @@ func (b *batched) Receive() ([]link.Datagram, error) {
 		h := &b.in.headers[i]
 		h.Namelen = unix.SizeofSockaddrInet6 // the kernel overwrote it
 		b.datagrams[i] = link.Datagram{Addr: b.in.addrs[i].get(&b.zones), Data: b.buffers[i][:h.received]}
+		if b.in.locals != nil {
+			b.datagrams[i].Local = b.in.locals[i].get(int(h.Controllen), &b.zones)
+			h.SetControllen(pktinfoSize)
+		}
 	}
 	return b.datagrams[:n], nil
 }
 
 func (b *batched) Send(batch []link.Datagram) error {
-	n := 0
-	for i := range batch {
-		if !b.out.addrs[n].set(batch[i].Addr, b.ipv6, &b.zones) {
-			continue
+	for len(batch) > 0 {
+		n := b.load(batch)
+		if err := b.flush(batch[:n]); err != nil {
+			return err
 		}
-		b.out.setPayload(n, batch[i].Data)
-		if n++; n == len(b.out.headers) {
-			if err := b.flush(n); err != nil {
-				return err
-			}
-			n = 0
+		if n == 0 {
+			batch[0].Unsent, n = true, 1
 		}
+		batch = batch[n:]
 	}
-	return b.flush(n)
+	return nil
 }
 
-// flush sends the first n outgoing messages.
-func (b *batched) flush(n int) error {
-	defer clear(b.out.payloads[:n]) // keep none of the caller's memory
-	for next := 0; next < n; {
-		sent, errno := b.transfer(unix.SYS_SENDMMSG, b.out.headers[next:n])
+// load fills the outgoing messages from the start of the batch, and returns how
+// many. It stops at a datagram whose address this socket cannot reach.
+func (b *batched) load(batch []link.Datagram) int {
+	batch = batch[:min(len(batch), len(b.out.headers))]
+	for i := range batch {
+		d := &batch[i]
+		if !b.out.addrs[i].set(d.Addr, b.ipv6, &b.zones) {
+			return i
+		}
+		b.out.setPayload(i, d.Data)
+		if b.out.locals != nil {
+			b.out.headers[i].SetControllen(b.out.locals[i].set(d.Local, &b.zones))
+		}
+		d.Unsent = false
+	}
+	return len(batch)
+}
+
+// flush sends the datagrams that have been loaded.
+func (b *batched) flush(loaded []link.Datagram) error {
+	defer clear(b.out.payloads[:len(loaded)]) // keep none of the caller's memory
+	for next := 0; next < len(loaded); {
+		sent, errno := b.transfer(unix.SYS_SENDMMSG, b.out.headers[next:len(loaded)])
 		if fatal(errno) {
 			return os.NewSyscallError("sendmmsg", errno)
 		}
 		// sendmmsg stops at a datagram that fails, and says why only when
 		// that one is first. It is then dropped.
-		next += max(sent, 1)
+		if sent == 0 {
+			loaded[next].Unsent, sent = true, 1
+		}
+		next += sent
 	}
 	return nil
 }

@@ -34,11 +34,21 @@ func TestLinkLocalAddressKeepsItsZone(t *testing.T) {
 	if got := s.get(new(zones)); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
+	var p pktinfo
+	if got := p.get(p.set(want.Addr(), new(zones)), new(zones)); got != want.Addr() {
+		t.Errorf("got the local address %v, want %v", got, want.Addr())
+	}
 }
 
 func TestNativeSocketNeedsNoGoroutineAndNoAllocation(t *testing.T) {
+	for _, addr := range []string{"127.0.0.1:0", ":0"} {
+		t.Run(addr, func(t *testing.T) { testNativeCost(t, addr) })
+	}
+}
+
+func testNativeCost(t *testing.T, addr string) {
 	before := runtime.NumGoroutine()
-	s, err := Listen("127.0.0.1:0")
+	s, err := Listen(addr)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,8 +57,9 @@ func TestNativeSocketNeedsNoGoroutineAndNoAllocation(t *testing.T) {
 		t.Errorf("%d goroutines, was %d", got, before)
 	}
 	batch := make([]link.Datagram, 100)
+	self := netip.MustParseAddr("127.0.0.1")
 	for i := range batch {
-		batch[i] = link.Datagram{Addr: s.Addr(), Data: make([]byte, 48)}
+		batch[i] = link.Datagram{Addr: netip.AddrPortFrom(self, s.Addr().Port()), Local: self, Data: make([]byte, 48)}
 	}
 	received := 0
 	allocations := testing.AllocsPerRun(10, func() {

@@ -23,9 +23,9 @@ type portable struct {
 	writer  sync.WaitGroup
 }
 
-func newPortable(conn *net.UDPConn, size sizes) (driver, error) {
+func newPortable(conn *net.UDPConn, r role) (driver, error) {
 	p := &portable{conn: conn, wake: make(chan struct{}, 1)}
-	p.in.limit, p.out.limit = size.buffer, size.buffer
+	p.in.limit, p.out.limit = r.buffer, r.buffer
 	p.reader.Go(p.read)
 	p.writer.Go(p.write)
 	return p, nil
@@ -61,10 +61,9 @@ func (p *portable) write() {
 func (p *portable) Receive() ([]link.Datagram, error) { return p.in.take(), nil }
 
 func (p *portable) Send(batch []link.Datagram) error {
-	for _, d := range batch {
-		if d.Addr.IsValid() {
-			p.out.push(unmap(d.Addr), d.Data)
-		}
+	for i := range batch {
+		d := &batch[i]
+		d.Unsent = !d.Addr.IsValid() || !p.out.push(unmap(d.Addr), d.Data)
 	}
 	select {
 	case p.wake <- struct{}{}:
@@ -101,18 +100,19 @@ type pile struct {
 // ones are bounded too.
 const datagramCost = 128
 
-// push drops the datagram if the queue is full.
-func (q *queue) push(addr netip.AddrPort, data []byte) {
+// push reports false, and drops the datagram, if the queue is full.
+func (q *queue) push(addr netip.AddrPort, data []byte) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	p := &q.filling
 	if len(p.bytes)+len(data)+(len(p.datagrams)+1)*datagramCost > q.limit {
-		return
+		return false
 	}
 	start := len(p.bytes)
 	p.bytes = append(p.bytes, data...)
 	end := len(p.bytes)
 	p.datagrams = append(p.datagrams, link.Datagram{Addr: addr, Data: p.bytes[start:end:end]})
+	return true
 }
 
 // take empties the queue. The result is valid until the next take.

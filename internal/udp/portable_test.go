@@ -3,6 +3,8 @@ package udp
 import (
 	"net/netip"
 	"testing"
+
+	"github.com/fray/fray/wire/link"
 )
 
 func TestFullQueueDropsUntilTaken(t *testing.T) {
@@ -28,6 +30,22 @@ func TestTakenDatagramsSurviveLaterPushes(t *testing.T) {
 		q.push(netip.AddrPort{}, []byte("new"))
 		if got := string(taken[0].Data); got != "old" {
 			t.Fatalf("taken datagram became %q", got)
+		}
+	}
+}
+
+func TestWhatOverflowsTheSendQueueIsMarked(t *testing.T) {
+	p := portable{out: queue{limit: 10 * datagramCost}} // with no writer to empty it
+	batch := make([]link.Datagram, 25)
+	for i := range batch {
+		batch[i].Addr = netip.MustParseAddrPort("127.0.0.1:1")
+	}
+	if err := p.Send(batch); err != nil {
+		t.Fatal(err)
+	}
+	for i, d := range batch {
+		if d.Unsent != (i >= 10) {
+			t.Errorf("datagram %d has Unsent = %v", i, d.Unsent)
 		}
 	}
 }

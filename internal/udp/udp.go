@@ -20,15 +20,16 @@ import (
 // readSize leaves room for the extra byte that shows a datagram was too long.
 const readSize = wire.MaxDatagram + 1
 
-// sizes is how much memory a socket may use.
-type sizes struct {
-	buffer int // bytes asked of the system, and the bound of a portable queue, each way
-	batch  int // datagrams per system call
+// role is what sets a server's socket apart from a client's.
+type role struct {
+	buffer  int  // bytes asked of the system, and the bound of a portable queue, each way
+	batch   int  // datagrams per system call
+	answers bool // it is dialled, and must answer from the address that was
 }
 
 var (
-	serverSizes = sizes{buffer: 4 << 20, batch: 64}
-	clientSizes = sizes{buffer: 256 << 10, batch: 4}
+	serverRole = role{buffer: 4 << 20, batch: 64, answers: true}
+	clientRole = role{buffer: 256 << 10, batch: 4}
 )
 
 // driver moves the datagrams of an open socket. It is not used after Close.
@@ -38,7 +39,7 @@ type driver interface {
 }
 
 // newDriver takes conn over, and closes it on failure.
-type newDriver func(conn *net.UDPConn, size sizes) (driver, error)
+type newDriver func(conn *net.UDPConn, r role) (driver, error)
 
 // Socket is a UDP socket and a [link.Transport]. IPv4 addresses are never
 // reported in their IPv6-mapped form. Any goroutine may call Close.
@@ -53,6 +54,10 @@ type Socket struct {
 // Listen opens a server's socket on addr, such as "127.0.0.1:7777". With no
 // host, as in ":7777", it serves every IPv4 and IPv6 address. If the port is
 // taken, the error matches [syscall.EADDRINUSE].
+//
+// On Linux a socket for every address reports and obeys [link.Datagram.Local].
+// Elsewhere the system picks the address that a datagram leaves from, so a
+// machine with several needs a socket for each.
 func Listen(addr string) (*Socket, error) { return listen(addr, newNative) }
 
 // ListenPortable is [Listen] with the implementation that every system has.
@@ -63,7 +68,7 @@ func listen(addr string, start newDriver) (*Socket, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listen on UDP %q: %w", addr, err)
 	}
-	socket, err := open("udp", local, serverSizes, start)
+	socket, err := open("udp", local, serverRole, start)
 	if errors.Is(err, errAddrInUse) {
 		err = syscall.EADDRINUSE // Windows has a number of its own for this
 	}
@@ -95,7 +100,7 @@ func dial(ctx context.Context, addr string, start newDriver) (*Socket, netip.Add
 	if peer.Addr().IsLoopback() {
 		local.IP = loopback // local play opens no port to the network
 	}
-	socket, err := open(network, local, clientSizes, start)
+	socket, err := open(network, local, clientRole, start)
 	if err != nil {
 		return nil, netip.AddrPort{}, fmt.Errorf("dial UDP %q: %w", addr, err)
 	}
@@ -152,15 +157,15 @@ func lookup(ctx context.Context, host string) ([]netip.Addr, error) {
 	return ips, err
 }
 
-func open(network string, local *net.UDPAddr, size sizes, start newDriver) (*Socket, error) {
+func open(network string, local *net.UDPAddr, r role, start newDriver) (*Socket, error) {
 	conn, err := net.ListenUDP(network, local)
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		return nil, op.Err // the caller names the address
 	} else if err != nil {
 		return nil, err
 	}
-	askForBuffer(conn.SetReadBuffer, size.buffer)
-	askForBuffer(conn.SetWriteBuffer, size.buffer)
+	askForBuffer(conn.SetReadBuffer, r.buffer)
+	askForBuffer(conn.SetWriteBuffer, r.buffer)
 	s := &Socket{addr: unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort())}
 	if err := control(conn, func(fd uintptr) (err error) {
 		s.receiveBuffer, err = receiveBuffer(fd)
@@ -168,7 +173,7 @@ func open(network string, local *net.UDPAddr, size sizes, start newDriver) (*Soc
 	}); err != nil {
 		return nil, errors.Join(fmt.Errorf("read the receive buffer's size: %w", err), conn.Close())
 	}
-	if s.driver, err = start(conn, size); err != nil {
+	if s.driver, err = start(conn, r); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -217,7 +222,9 @@ func (s *Socket) Receive() ([]link.Datagram, error) {
 	return s.driver.Receive()
 }
 
-// Send implements [link.Transport]. After Close it returns [net.ErrClosed].
+// Send implements [link.Transport], and marks what it drops. On Linux that is
+// all that the system refuses. Elsewhere it is what overflows the socket's own
+// queue, since the system answers later. After Close it returns [net.ErrClosed].
 func (s *Socket) Send(batch []link.Datagram) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

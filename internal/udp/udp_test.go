@@ -72,7 +72,7 @@ func (k kit) receive(s *udp.Socket, n int) (all []link.Datagram) {
 		got, err := s.Receive()
 		k.must(err)
 		for _, d := range got {
-			all = append(all, link.Datagram{Addr: d.Addr, Data: bytes.Clone(d.Data)})
+			all = append(all, link.Datagram{Addr: d.Addr, Local: d.Local, Data: bytes.Clone(d.Data)})
 			clear(d.Data)
 		}
 		clear(got)
@@ -176,7 +176,7 @@ func TestTooLongDatagramComesBackTooLong(t *testing.T) {
 	})
 }
 
-func TestBadDatagramDoesNotStopTheBatch(t *testing.T) {
+func TestBadDatagramIsMarkedAndDoesNotStopTheBatch(t *testing.T) {
 	both(t, func(k kit) {
 		s := k.server("127.0.0.1:0")
 		var batch, want []link.Datagram
@@ -191,6 +191,13 @@ func TestBadDatagramDoesNotStopTheBatch(t *testing.T) {
 		}
 		k.must(s.Send(batch))
 		k.expect(s, want...)
+		for i, d := range batch {
+			// Only the native driver hears at once what the system refuses.
+			certain := i%3 == 1 || !d.Addr.IsValid() || runtime.GOOS == "linux" && strings.HasSuffix(k.Name(), "native")
+			if certain && d.Unsent != (i%3 != 1) {
+				k.Errorf("datagram %d has Unsent = %v", i, d.Unsent)
+			}
+		}
 	})
 }
 

@@ -124,7 +124,7 @@ func (c *Conn) flushClosing(now time.Duration, out *Batch) {
 
 // sendClose sends the reason, with the segments that have waited resendAfter.
 func (c *Conn) sendClose(now time.Duration, out *Batch, resendAfter time.Duration) {
-	p, w := c.parting, packer{conn: c, out: out, to: c.addr}
+	p, w := c.parting, packer{conn: c, out: out}
 	w.frame(frameClose, closeHeader+len(p.reason.Text))
 	w.data = append(le.AppendUint16(w.data, p.end), byte(p.reason.Code))
 	w.data = append(w.data, p.reason.Text...)
@@ -135,7 +135,7 @@ func (c *Conn) sendClose(now time.Duration, out *Batch, resendAfter time.Duratio
 }
 
 func (c *Conn) flushAnswer(out *Batch) {
-	w := packer{conn: c, out: out, to: c.addr}
+	w := packer{conn: c, out: out}
 	w.frame(frameClosed, 0)
 	w.seal()
 	c.finish()

@@ -69,6 +69,7 @@ type Conn struct {
 	index   int
 	token   uint64
 	addr    netip.AddrPort
+	local   netip.Addr // the address that the client dialled, if the transport says
 	sealer  cipher.AEAD
 	opener  cipher.AEAD
 	reason  *wire.Disconnect

@@ -6,6 +6,8 @@ import (
 	"hash"
 	"net/netip"
 	"time"
+
+	"github.com/fray/fray/wire"
 )
 
 // handshakeLife is how long a cookie is good for, and how long a key exchange
@@ -54,4 +56,8 @@ type attempt struct {
 // appendAnswer starts an answer to the attempt.
 func (a attempt) appendAnswer(b []byte, datagramType byte) []byte {
 	return append(append(b, datagramType), a.key[:attemptSize]...)
+}
+
+func (a attempt) appendRefusal(b []byte, code wire.DisconnectCode) []byte {
+	return append(a.appendAnswer(b, typeRefusal), byte(code), wire.Version)
 }

@@ -2,7 +2,6 @@ package link
 
 import (
 	"fmt"
-	"net/netip"
 	"time"
 
 	"github.com/fray/fray/wire"
@@ -70,7 +69,7 @@ func (c *Conn) flushOpen(now time.Duration, out *Batch, unreliable []Message) {
 	c.outgoing.shrink(now)
 	needed := p.dueBytes > 0 || c.ackDue || c.responseDue() || now-c.sentAt >= keepalive
 
-	w := packer{conn: c, out: out, to: c.addr}
+	w := packer{conn: c, out: out}
 	for _, m := range unreliable {
 		if len(m.Body) > MaxUnreliable {
 			continue
@@ -98,7 +97,7 @@ func (c *Conn) flushOpen(now time.Duration, out *Batch, unreliable []Message) {
 type packer struct {
 	conn  *Conn
 	out   *Batch
-	to    netip.AddrPort
+	path  *path  // where to send, if not to the connection's address
 	data  []byte // the datagram being written, or nil
 	kinds wire.KindSet
 }
@@ -137,7 +136,11 @@ func (w *packer) seal() {
 	c.sequence++
 	c.stats.DatagramsSent++
 	c.stats.BytesSent += uint64(len(sealed))
-	w.out.add(Datagram{Addr: w.to, Data: sealed, Kinds: w.kinds})
+	d := Datagram{Addr: c.addr, Local: c.local, Data: sealed, Kinds: w.kinds}
+	if w.path != nil {
+		d.Addr, d.Local = w.path.addr, w.path.local
+	}
+	w.out.add(d)
 	w.data, w.kinds = nil, wire.KindSet{}
 }
 

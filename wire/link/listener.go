@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"time"
 
 	"github.com/fray/fray/wire"
@@ -59,6 +60,7 @@ type Listener struct {
 // exchange is a key exchange that the listener has made.
 type exchange struct {
 	attempt attempt
+	local   netip.Addr
 	at      time.Duration
 	welcome []byte
 	session session
@@ -162,12 +164,12 @@ func (l *Listener) receiveHello(now time.Duration, d Datagram, out *Batch) error
 	}
 	from := attempt{d.Addr, PublicKey(hello[helloKeyAt:])}
 	if hello[helloVersionAt] != wire.Version {
-		refuse(from, wire.CodeVersion, out)
+		out.add(d.answer(from.appendRefusal(out.buffer(), wire.CodeVersion)))
 		return DropVersion
 	}
 	if given := cookie(hello[helloCookieAt:]); given == (cookie{}) || !l.cookies.valid(now, from, given) {
 		fresh := l.cookies.issue(now, from)
-		out.add(Datagram{Addr: d.Addr, Data: append(from.appendAnswer(out.buffer(), typeCookie), fresh[:]...)})
+		out.add(d.answer(append(from.appendAnswer(out.buffer(), typeCookie), fresh[:]...)))
 		if given != (cookie{}) {
 			return DropBadCookie
 		}
@@ -177,7 +179,7 @@ func (l *Listener) receiveHello(now time.Duration, d Datagram, out *Batch) error
 	x := l.byAttempt[from]
 	if x == nil {
 		if len(l.conns) >= l.maxConns {
-			refuse(from, wire.CodeFull, out)
+			out.add(d.answer(from.appendRefusal(out.buffer(), wire.CodeFull)))
 			return DropFull
 		}
 		if !l.admission.admit(now, d.Addr) {
@@ -187,13 +189,10 @@ func (l *Listener) receiveHello(now time.Duration, d Datagram, out *Batch) error
 		if x, err = l.exchangeKeys(now, from); err != nil {
 			return err
 		}
+		x.local = d.Local
 	}
-	out.add(Datagram{Addr: d.Addr, Data: append(out.buffer(), x.welcome...)})
+	out.add(d.answer(append(out.buffer(), x.welcome...)))
 	return nil
-}
-
-func refuse(from attempt, code wire.DisconnectCode, out *Batch) {
-	out.add(Datagram{Addr: from.addr, Data: append(from.appendAnswer(out.buffer(), typeRefusal), byte(code), wire.Version)})
 }
 
 func (l *Listener) exchangeKeys(now time.Duration, from attempt) (*exchange, error) {
@@ -233,7 +232,7 @@ func (l *Listener) accept(now time.Time, token uint64, d Datagram) (*Conn, error
 		return nil, DropFull
 	}
 	if x.conn == nil {
-		c := &Conn{clock: clock{start: now}, policy: l.policy, inbox: &l.inbox, listener: l, serving: true, addr: x.attempt.addr}
+		c := &Conn{clock: clock{start: now}, policy: l.policy, inbox: &l.inbox, listener: l, serving: true, addr: x.attempt.addr, local: x.local}
 		if err := c.establish(x.session, l.key.Public()); err != nil {
 			return nil, DropForged
 		}

@@ -17,6 +17,7 @@ type path struct {
 
 	// The server's side.
 	addr    netip.AddrPort
+	local   netip.Addr
 	credit  int // bytes that came from addr and have not been sent back
 	retryAt time.Duration
 }
@@ -35,7 +36,7 @@ func (c *Conn) noteNewAddress(d Datagram) {
 			c.path = nil
 			return
 		}
-		p.addr, p.challenge, p.credit = d.Addr, challenge, 0
+		p.addr, p.local, p.challenge, p.credit = d.Addr, d.Local, challenge, 0
 	}
 	p.credit = min(p.credit+len(d.Data), 2*challengeDatagram)
 }
@@ -47,7 +48,7 @@ func (c *Conn) flushChallenge(now time.Duration, out *Batch) {
 	}
 	p.credit -= challengeDatagram
 	p.retryAt = now + challengeRepeat
-	w := packer{conn: c, out: out, to: p.addr}
+	w := packer{conn: c, out: out, path: p}
 	w.frame(frameChallenge, challengeSize)
 	w.data = le.AppendUint64(w.data, p.challenge)
 	w.seal()
@@ -63,6 +64,6 @@ func (c *Conn) responseDue() bool { return c.path != nil && !c.serving }
 
 func (c *Conn) receiveResponse(from netip.AddrPort, response uint64) {
 	if p := c.path; p != nil && c.serving && from == p.addr && response == p.challenge {
-		c.addr, c.path, c.ackDue = from, nil, true
+		c.addr, c.local, c.path, c.ackDue = from, p.local, nil, true
 	}
 }
