@@ -155,7 +155,7 @@ func serverPart(t *testing.T, name string) goPackage {
 	t.Helper()
 	p, ok := packages(t)["server/internal/"+name]
 	if !ok {
-		t.Skipf("there is no server/internal/%s", name)
+		t.Fatalf("there is no server/internal/%s", name)
 	}
 	return p
 }

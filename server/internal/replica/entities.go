@@ -104,7 +104,7 @@ func (r *Replica) describe(v *Viewer, e *entity) {
 func (r *Replica) tellVanish(v *Viewer, e *entity) {
 	r.vanish.ID = e.id
 	r.tell(v, &r.vanish)
-	v.vanished = append(v.vanished, vanished{id: e.id, told: v.told})
+	v.vanished = append(v.vanished, vanished{id: e.id, told: v.mail.receipt()})
 }
 
 func without[T comparable](list []T, v T) []T {

@@ -98,37 +98,6 @@ func (r *Replica) viewerOf(id fray.ID) *Viewer {
 	return nil
 }
 
-// Apply owes an effect to its audience, and to nobody twice.
-func (r *Replica) Apply(e *world.Effect) {
-	if _, gone := e.Notice.(world.GoneNotice); gone {
-		r.remove(e.Subject)
-		return
-	}
-	m, ok := r.encode(r.translate(e))
-	if !ok {
-		return
-	}
-	var audience []*Viewer
-	switch e.Audience {
-	case world.ToEveryone:
-		audience = r.viewers
-	case world.ToViewers, world.ToSubjectAndViewers:
-		audience = r.viewersOf(e.Subject)
-	}
-	subject, also := r.viewerOf(e.Subject), r.viewerOf(e.Also)
-	if also != nil {
-		also.owe(m)
-	}
-	if subject != nil && subject != also && (e.Audience == world.ToSubject || e.Audience == world.ToSubjectAndViewers) {
-		subject.owe(m)
-	}
-	for _, v := range audience {
-		if v != nil && v != also {
-			v.owe(m)
-		}
-	}
-}
-
 // Serve gives a line all that its viewer is owed in this tick. Unreliable bodies
 // are valid until the next call.
 func (r *Replica) Serve(v *Viewer, line Line) {

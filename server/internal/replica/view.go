@@ -18,15 +18,12 @@ const (
 	// crowd is the number of neighbours for each of which a view waits another
 	// interval, so that searching costs the same in a crowd.
 	crowd = 200
-	// arrivalBacklog is the unacknowledged bytes at which a client gets no more
-	// arrivals until it has caught up.
-	arrivalBacklog = 16 << 10
 )
 
 // vanished is a character whose Vanish the client may not have yet.
 type vanished struct {
 	id   fray.ID
-	told uint64 // the number of that message
+	told receipt
 }
 
 // searcher is the memory that all searches share.
@@ -138,7 +135,7 @@ func (r *Replica) introduce(v *Viewer, line Line, arriving []space.Neighbour) (a
 	space.Nearest(arriving, r.cfg.MaxArrivals)
 	for i, n := range arriving[:min(len(arriving), r.cfg.MaxArrivals)] {
 		e := &r.entities[n.Slot()]
-		if line.Backlog() >= arrivalBacklog || v.mayHaveAnother(e.id) {
+		if v.mail.behind(line) || v.mayHaveAnother(e.id) {
 			continue
 		}
 		arriving[arrived], arriving[i] = n, arriving[arrived]
@@ -153,8 +150,8 @@ func (r *Replica) introduce(v *Viewer, line Line, arriving []space.Neighbour) (a
 // forgetVanished drops the characters that the client is known to have dropped.
 func (v *Viewer) forgetVanished(line Line) {
 	if len(v.vanished) > 0 {
-		acknowledged := line.Acknowledged()
-		v.vanished = slices.DeleteFunc(v.vanished, func(gone vanished) bool { return gone.told <= acknowledged })
+		heard := v.mail.heard(line)
+		v.vanished = slices.DeleteFunc(v.vanished, func(gone vanished) bool { return gone.told <= heard })
 	}
 }
 

@@ -8,10 +8,6 @@ import (
 	"github.com/fray/fray/wire"
 )
 
-// maxUnreliable is how many unreliable messages wait for one client in a tick.
-// More are lost, as they might be on the way.
-const maxUnreliable = 256
-
 // Line is a viewer's connection, as far as a replica needs it.
 type Line interface {
 	// Send queues a copy of a reliable message.
@@ -32,9 +28,7 @@ type Viewer struct {
 	player       fray.ID
 	capabilities wire.Capabilities
 
-	owed       []message
-	unreliable int    // how many of those are
-	told       uint64 // reliable messages so far, owed ones included
+	mail mail
 
 	slots     []uint32 // in view; the nearest first, as of the last search
 	vanished  []vanished
@@ -50,40 +44,5 @@ func (v *Viewer) InView() int { return len(v.slots) }
 // Prefetch asks the processor for the memory that Serve will need.
 func (v *Viewer) Prefetch() {
 	cache.FetchSlice(v.slots)
-	cache.FetchSlice(v.owed)
-}
-
-func (v *Viewer) owe(m message) {
-	switch {
-	case m.reliable:
-		v.told++
-	case v.unreliable == maxUnreliable:
-		return
-	default:
-		v.unreliable++
-	}
-	v.owed = append(v.owed, m)
-}
-
-// tell owes one viewer a message.
-func (r *Replica) tell(v *Viewer, m wire.Message) {
-	if encoded, ok := r.encode(m); ok {
-		v.owe(encoded)
-	}
-}
-
-// Settle gives a line the messages that wait for its viewer.
-func (r *Replica) Settle(v *Viewer, line Line) {
-	for _, m := range v.owed {
-		if m.reliable {
-			line.Send(m.kind, m.body)
-		} else {
-			line.SendUnreliable(m.kind, m.body)
-		}
-	}
-	const kept = 256 // a burst's memory is given back
-	clear(v.owed)
-	if v.owed, v.unreliable = v.owed[:0], 0; cap(v.owed) > kept {
-		v.owed = nil
-	}
+	v.mail.prefetch()
 }

@@ -1,0 +1,34 @@
+package replica
+
+import "github.com/fray/fray/world"
+
+// Apply owes an effect to its audience, and to nobody twice.
+func (r *Replica) Apply(e *world.Effect) {
+	if _, gone := e.Notice.(world.GoneNotice); gone {
+		r.remove(e.Subject)
+		return
+	}
+	m, ok := r.encode(r.translate(e))
+	if !ok {
+		return
+	}
+	var audience []*Viewer
+	switch e.Audience {
+	case world.ToEveryone:
+		audience = r.viewers
+	case world.ToViewers, world.ToSubjectAndViewers:
+		audience = r.viewersOf(e.Subject)
+	}
+	subject, also := r.viewerOf(e.Subject), r.viewerOf(e.Also)
+	if also != nil {
+		also.mail.add(m)
+	}
+	if subject != nil && subject != also && (e.Audience == world.ToSubject || e.Audience == world.ToSubjectAndViewers) {
+		subject.mail.add(m)
+	}
+	for _, v := range audience {
+		if v != nil && v != also {
+			v.mail.add(m)
+		}
+	}
+}
