@@ -80,12 +80,13 @@ func (s *System) choose(p *player, call *Point, preview bool) Point {
 		facts = s.facts(p)
 	}
 	selected := s.cfg.Policy.Select(Request{
-		Player:  p.id,
-		Team:    facts.Team,
-		Respawn: p.Phase != PreSpawn,
-		Preview: preview,
-		Enemies: s.enemies(p, facts),
-		turns:   s.turns,
+		Player:    p.id,
+		Team:      facts.Team,
+		Respawn:   p.Phase != PreSpawn,
+		Preview:   preview,
+		Enemies:   s.others(p, facts, false),
+		Teammates: s.others(p, facts, true),
+		turns:     s.turns,
 	})
 	if at, err := s.checked(&selected); err == nil {
 		return *at
@@ -94,8 +95,8 @@ func (s *System) choose(p *player, call *Point, preview bool) Point {
 	return Point{Pos: s.cfg.Bounds.Clamp(fray.Vec3{})}
 }
 
-// enemies yields where those who could fight p are, or are about to be.
-func (s *System) enemies(p *player, his Player) iter.Seq[fray.Place] {
+// others yields where p's teammates, or else enemies, are or are about to be.
+func (s *System) others(p *player, his Player, allied bool) iter.Seq[fray.Place] {
 	return func(yield func(fray.Place) bool) {
 		for other := range s.players.All {
 			// The host has not stored a point that is only armed, nor one that
@@ -105,7 +106,7 @@ func (s *System) enemies(p *player, his Player) iter.Seq[fray.Place] {
 				continue
 			}
 			theirs, known := s.host.Player(other.id)
-			if !known || theirs.Place.World != his.Place.World || theirs.Team.Allied(his.Team) {
+			if !known || theirs.Place.World != his.Place.World || theirs.Team.Allied(his.Team) != allied {
 				continue
 			}
 			if arriving {

@@ -39,6 +39,8 @@ type Request struct {
 	// are not his teammates: the living where they are, and those whose spawn
 	// is armed or granted at their points.
 	Enemies iter.Seq[fray.Place]
+	// Teammates is Enemies for those who are.
+	Teammates iter.Seq[fray.Place]
 
 	turns turns // of the system that asks; nil in a request that the host made
 }
@@ -127,27 +129,50 @@ func (p byTeam) check(check func(Policy) error) error {
 }
 
 // FarthestFromEnemies selects the point whose nearest enemy is farthest away,
-// and the first of equals.
+// and the first of equals. It passes over a point with a teammate within 2 m
+// while there is one with fewer, and no enemy that near.
 func FarthestFromEnemies(points ...Point) Policy { return farthest(slices.Clone(points)) }
 
 type farthest []Point
 
+// elbowRoom is how near to a point someone stands on it, in metres.
+const elbowRoom = 2
+
 func (p farthest) Select(r Request) Point {
-	var enemies []fray.Place
-	if r.Enemies != nil {
-		enemies = slices.Collect(r.Enemies)
-	}
-	best, bestGap := Point{}, float32(-1)
+	enemies, teammates := collect(r.Enemies), collect(r.Teammates)
+	best, bestCrowd, bestGap := Point{}, math.MaxInt, float32(-1)
 	for _, point := range p {
-		gap := float32(math.MaxFloat32)
-		for _, enemy := range enemies {
-			if enemy.Interior == point.Interior {
-				gap = min(gap, enemy.Pos.Dist(point.Pos))
+		crowd, gap := 0, float32(math.MaxFloat32)
+		for _, teammate := range teammates {
+			if point.gapTo(teammate) <= elbowRoom {
+				crowd++
 			}
 		}
-		if gap > bestGap {
-			best, bestGap = point, gap
+		for _, enemy := range enemies {
+			gap = min(gap, point.gapTo(enemy))
+		}
+		if gap <= elbowRoom {
+			crowd = math.MaxInt
+		}
+		if crowd < bestCrowd || (crowd == bestCrowd && gap > bestGap) {
+			best, bestCrowd, bestGap = point, crowd, gap
 		}
 	}
 	return best
+}
+
+// gapTo is the distance to a place, or the largest number if that is in another interior.
+func (p Point) gapTo(place fray.Place) float32 {
+	if place.Interior != p.Interior {
+		return math.MaxFloat32
+	}
+	return place.Pos.Dist(p.Pos)
+}
+
+// collect takes a nil sequence, as in a request that the host made, for an empty one.
+func collect(places iter.Seq[fray.Place]) []fray.Place {
+	if places == nil {
+		return nil
+	}
+	return slices.Collect(places)
 }

@@ -103,7 +103,7 @@ func TestFarthestShunsOnlyEnemiesWhoCanReachHim(t *testing.T) {
 		want   float32
 	}{
 		"enemy":          {func(*host) {}, 100},
-		"teammate":       {func(h *host) { h.players[ann].Team, h.players[bob].Team = 1, 1 }, 0},
+		"teammate":       {func(h *host) { h.players[ann].Team, h.players[bob].Team = 1, 1; h.players[ann].Place.Pos.X = 3 }, 0},
 		"dead":           {func(h *host) { h.ok(h.Died(h.now, ann)) }, 0},
 		"recalled":       {func(h *host) { h.ok(h.Recall(h.now, ann)) }, 0},
 		"gone":           {func(h *host) { delete(h.players, ann) }, 0},
@@ -170,5 +170,23 @@ func TestARoundRobinThatTheHostAsksItselfStillTurns(t *testing.T) {
 	for _, want := range []float32{1, 2, 1} {
 		same(t, robin.Select(spawn.Request{Preview: true}), *point(want))
 		same(t, robin.Select(spawn.Request{}), *point(want))
+	}
+}
+
+func TestTeammatesGetDifferentPointsTheSafestFirstButNeverAnEnemysOwn(t *testing.T) {
+	for _, arrive := range []bool{false, true} {
+		h := newHost(t, spawn.Config{Policy: spawn.FarthestFromEnemies(*point(0), *point(20), *point(40), *point(30))})
+		h.grant(ann, point(1))
+		for i, want := range []float32{40, 30, 20, 40, 30} {
+			id := fray.IDOf(int64(10 + i))
+			h.players[id] = &spawn.Player{Team: 1}
+			h.ok(h.Add(h.now, id), h.Spawn(id, spawn.Order{}))
+			same(t, h.Preview(id), *point(want))
+			if arrive {
+				h.Request(h.now, id)
+				h.granted()
+				h.arrive(id)
+			}
+		}
 	}
 }
