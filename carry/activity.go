@@ -34,6 +34,9 @@ type ActivityRule struct {
 	Sentence string
 	// Ends is the reason of a carry that it ends. Default [EndBusy].
 	Ends EndReason
+	// Involuntary is set for what befalls a character, as a fight or a fall does.
+	// Config.StrictBegin lets it pass.
+	Involuntary bool
 }
 
 func builtInActivities() map[Activity]ActivityRule {
@@ -42,9 +45,9 @@ func builtInActivities() map[Activity]ActivityRule {
 		InCart:     {Blocking: true, Sentence: "They are in a cart.", Ends: EndCart},
 		Flying:     {Blocking: true, Sentence: "They are flying.", Ends: EndFlying},
 		Dicing:     {Blocking: true, Sentence: "They are in a dice match."},
-		Falling:    {Blocking: true, Sentence: "They are falling."},
-		PulledDown: {Blocking: true, Sentence: "They are being pulled down."},
-		Fighting:   {Sentence: "They are in a fight."},
+		Falling:    {Blocking: true, Sentence: "They are falling.", Involuntary: true},
+		PulledDown: {Blocking: true, Sentence: "They are being pulled down.", Involuntary: true},
+		Fighting:   {Sentence: "They are in a fight.", Involuntary: true},
 		Shopping:   {Sentence: "They are at a shop."},
 		InDialogue: {Sentence: "They are in a dialogue."},
 	}
@@ -87,16 +90,19 @@ func checkUnpaired(status Status, name string) error {
 // is 0, until End, a death or a respawn. Beginning it again never shortens it.
 //
 // It is the host's word and does not ask [System.MayAct]: a blocking activity
-// ends the carry that he is a party to.
+// ends the carry that he is a party to. Only with Config.StrictBegin is someone
+// who is knocked out refused.
 func (s *System) Begin(now time.Time, id fray.ID, activity Activity, lasts time.Duration) error {
-	if _, err := s.living(id); err != nil {
+	b, err := s.living(id)
+	if err = cmp.Or(err, s.checkActivity(activity), refuse.UnlessDuration("duration", lasts)); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.checkActivity(activity), refuse.UnlessDuration("duration", lasts)); err != nil {
-		return err
+	rule := s.cfg.Activities[activity]
+	if s.cfg.StrictBegin && !rule.Involuntary && s.Status(id).KnockedOut {
+		return s.checkUnrestrained(id, b.Name)
 	}
 	c, until := s.record(id), after(now, lasts)
-	if rule := s.cfg.Activities[activity]; rule.Blocking && c.carry != nil {
+	if rule.Blocking && c.carry != nil {
 		s.end(c.carry, cmp.Or(rule.Ends, EndBusy))
 	}
 	for i := range c.activities {

@@ -75,3 +75,14 @@ func TestBadActivityChangesNothing(t *testing.T) {
 	h.events()
 	same(t, len(h.Activities(h.now, ann)), 0)
 }
+
+func TestAStrictBeginRefusesTheKnockedOutAllButWhatBefallsThem(t *testing.T) {
+	h := newHost(t, carry.Config{StrictBegin: true, Activities: map[carry.Activity]carry.ActivityRule{"fishing": {}, "burning": {Involuntary: true}}})
+	h.ok(h.KnockOut(h.now, hans, 0), h.start())
+	for _, activity := range []carry.Activity{carry.Riding, carry.Shopping, "fishing"} {
+		h.refused(carry.ErrKnockedOut, h.Begin(h.now, hans, activity, 0))
+	}
+	h.events("knocked out", "started")
+	same(t, len(h.Activities(h.now, hans)), 0)
+	h.ok(h.Begin(h.now, hans, carry.Fighting, 0), h.Begin(h.now, hans, "burning", 0), h.Wake(hans), h.Begin(h.now, hans, carry.Riding, 0))
+}

@@ -27,6 +27,9 @@ type Config struct {
 	// Activities adds the host's own to the built-in ones, or replaces them.
 	// Each name, sentence and reason is UTF-8 of up to 1,024 characters.
 	Activities map[Activity]ActivityRule
+	// StrictBegin has [System.Begin] refuse someone who is knocked out, unless the
+	// activity is an involuntary one.
+	StrictBegin bool
 	// Open reports whether a body can be laid at to by a carrier at from. It
 	// must change nothing. Default: always.
 	Open func(from fray.Place, to fray.Vec3) bool

@@ -63,6 +63,7 @@ func (c *Carries) MayAct(id fray.ID) error { return c.w.carry.MayAct(id) }
 
 // Begin records an activity, for as long as lasts or, if that is 0, until End,
 // a death or a respawn. A blocking one ends the carry that he is a party to.
+// With Config.Carry.StrictBegin, someone who is knocked out is refused.
 func (c *Carries) Begin(id fray.ID, activity carry.Activity, lasts time.Duration) error {
 	return c.order(id, func() error { return c.w.carry.Begin(c.w.now, id, activity, lasts) })
 }
