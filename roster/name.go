@@ -3,8 +3,6 @@ package roster
 import (
 	"errors"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/limit"
@@ -35,45 +33,27 @@ type Name struct {
 // shown to the player, up to 1,024 characters.
 type NameRule func(asked string) (Name, error)
 
-// DefaultNameRule trims a name and accepts 1 to 24 characters of valid UTF-8
-// in any script, none of them a control or invisible character. Names that
-// differ only in case clash.
+// DefaultNameRule trims a name and accepts 1 to 24 characters of valid UTF-8 in
+// any script. Each must draw something or shape its neighbours, as the joiners
+// in a Persian word or an emoji do, and up to 5 marks can sit on one. Names that
+// differ only in case, spacing or such joiners clash.
+//
+// It does not normalise, so to it an é in one character and in two are different.
+// Package world's default does.
 func DefaultNameRule(asked string) (Name, error) {
-	name := strings.TrimSpace(asked)
-	if err := checkText(name, maxPlayerName); err != nil {
+	if err := checkText(strings.TrimSpace(asked), maxPlayerName); err != nil {
 		return Name{}, err
 	}
-	if i := strings.IndexFunc(name, invisible); i >= 0 {
-		r, _ := utf8.DecodeRuneInString(name[i:])
-		return Name{}, refuse.Because(ErrBadName, "A name cannot hold the control or invisible character %U.", r)
-	}
-	// A variation selector at either end can shield spaces from the first trim.
-	key := strings.TrimSpace(strings.Map(fold, name))
-	if key == "" {
+	name, removed := text.Drawn(asked)
+	switch {
+	case removed >= 0 && text.Invisible(removed):
+		return Name{}, refuse.Because(ErrBadName, "A name cannot hold the control or invisible character %U.", removed)
+	case removed >= 0:
+		return Name{}, refuse.Because(ErrBadName, "A name cannot start with a combining mark, or stack more than %d.", text.MaxMarks)
+	case name == "":
 		return Name{}, refuse.Because(ErrBadName, "A name cannot be empty.")
 	}
-	return Name{Text: name, Key: key}, nil
-}
-
-func invisible(r rune) bool {
-	const brailleBlank = '\u2800' // a symbol by its category, but it draws nothing
-	return r == brailleBlank || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Other_Default_Ignorable_Code_Point)
-}
-
-// fold maps the characters that a reader would take for one another's case or
-// spacing to one of them.
-func fold(r rune) rune {
-	switch {
-	case unicode.Is(unicode.Variation_Selector, r):
-		return -1
-	case unicode.IsSpace(r):
-		return ' '
-	}
-	least := r
-	for c := unicode.SimpleFold(r); c != r; c = unicode.SimpleFold(c) {
-		least = min(least, c)
-	}
-	return least
+	return Name{Text: name, Key: text.Key(name)}, nil
 }
 
 func checkText(name string, most int) error { return text.Check(ErrBadName, "name", name, most) }

@@ -70,3 +70,48 @@ func TestNPCNamesAreCleanedAndNeverClash(t *testing.T) {
 	same(t, r.Named("Ann"), ann)
 	refused(t, r, roster.Character{Kind: fray.NPC, Name: strings.Repeat("a", 65)}, roster.ErrBadName)
 }
+
+func TestJoinersAndMarksThatASpellingNeedsAreKept(t *testing.T) {
+	r := newRoster(t, roster.Config{})
+	for language, name := range map[string]string{
+		"Persian":   "علی\u200cرضا",
+		"Hindi":     "क्\u200dष",
+		"Sinhala":   "ශ්\u200dරී",
+		"Malayalam": "അവന്\u200d",
+		"Bengali":   "র\u200d্যাব",
+		"Mongolian": "ᠬᠠᠷ\u180eᠠ",
+		"Hebrew":    "ש\u05b8\u05bc\u05bd\u05c1\u0591ם",
+		"Thai":      "น้ำผึ้ง",
+		"family":    "👨\u200d👩\u200d👧",
+		"doctor":    "👩🏽\u200d⚕\ufe0f",
+		"rainbow":   "🏳\ufe0f\u200d🌈",
+		"keycap":    "1\ufe0f\u20e3",
+		"Wales":     "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
+	} {
+		t.Run(language, func(t *testing.T) {
+			c, _ := r.Character(add(t, r, fray.Player, name))
+			same(t, c.Name, name)
+		})
+	}
+}
+
+func TestJoinersWithNothingToJoinAndStacksOfMarksAreRefused(t *testing.T) {
+	r := newRoster(t, roster.Config{})
+	for _, name := range []string{
+		"A\u200cnn", "A\u200dnn", "\u200cعلی", "علی\u200c", "علی\u200c رضا", "علی\u200c\u200cرضا", "👨\u200c👩", "👨\u200d", "👨\u200da",
+		"a\U000e0067\U000e007f", "🏴\U000e0067", "🏴" + strings.Repeat("\U000e0067", 8) + "\U000e007f", "a\u034f", "\U0001d159", "a\ufffc",
+		"\u0301", "\u0301a", "\ufe0f \u0301", "a" + strings.Repeat("\u0301", 6), "a" + strings.Repeat("\u0301\ufe0f", 6),
+	} {
+		refused(t, r, roster.Character{Name: name}, roster.ErrBadName)
+	}
+}
+
+func TestAJoinerASpaceOrADoubledMarkMakesNoNewName(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"داراب", "دا\u200cراب"}, {"Ann Lee", "Ann   Lee"}, {"🐱🌈", "🐱\u200d🌈"}, {"e\u0301", "e\u0301\u0301"}, {"🏴", "🏴\U000e0067\U000e007f"},
+	} {
+		r := newRoster(t, roster.Config{})
+		add(t, r, fray.Player, pair[0])
+		refused(t, r, roster.Character{Name: pair[1]}, roster.ErrNameTaken)
+	}
+}

@@ -34,7 +34,7 @@ type Chat struct {
 	w            *World
 	filters      callbacks[func(Said) (string, bool)]
 	interceptors callbacks[func(Command) bool]
-	commands     map[string]*func(Command)
+	commands     map[string]*func(Command) // by the likeness of their names
 	shared       pace.Limiter
 }
 
@@ -49,7 +49,7 @@ type Line struct {
 // Command is a line that starts with a slash.
 type Command struct {
 	Player fray.ID // nobody if it comes from the host, as from a console
-	Name   string  // in lower case, without the slash
+	Name   string  // in lower case and NFKC, without the slash or anything invisible
 	Args   string  // the rest of the line, trimmed
 }
 
@@ -113,22 +113,23 @@ func (c *Chat) Filter(fn func(Said) (text string, keep bool)) (remove func()) {
 }
 
 // Handle calls fn for the command with a name, given without its slash and
-// matched ignoring case. A name has up to 255 characters, and one handler at a time.
+// matched as players' names are: ignoring case, composition, width and what is
+// invisible. A name has up to 255 characters, and one handler at a time.
 func (c *Chat) Handle(name string, fn func(Command)) (remove func(), err error) {
 	if err := text.Check(fray.ErrBadValue, "command's name", name, maxCommand); err != nil {
 		return nil, err
 	}
-	name = strings.ToLower(name)
-	if name == "" || name[0] == '/' || strings.ContainsFunc(name, unicode.IsSpace) {
+	key := likeness(name)
+	if key == "" || key[0] == '/' || strings.ContainsFunc(name, unicode.IsSpace) {
 		return nil, refuse.Because(fray.ErrBadValue, "%q is no name for a command: it needs one word without the slash.", name)
 	}
-	if c.commands[name] != nil {
-		return nil, refuse.Because(ErrReserved, "The command /%s has a handler already.", name)
+	if c.commands[key] != nil {
+		return nil, refuse.Because(ErrReserved, "The command /%s has a handler already.", commandName(name))
 	}
-	c.commands[name] = &fn
+	c.commands[key] = &fn
 	return func() {
-		if c.commands[name] == &fn {
-			delete(c.commands, name)
+		if c.commands[key] == &fn {
+			delete(c.commands, key)
 		}
 	}, nil
 }
@@ -157,7 +158,7 @@ func (c *Chat) run(player fray.ID, line string) (handled bool) {
 		c.w.ReportError(err)
 		return false
 	}
-	cmd := Command{Player: player, Name: strings.ToLower(name), Args: args}
+	cmd := Command{Player: player, Name: commandName(name), Args: args}
 	// An interceptor may kick him.
 	gone := func() bool {
 		e := c.w.entry(player)
@@ -169,7 +170,7 @@ func (c *Chat) run(player fray.ID, line string) (handled bool) {
 		}
 		c.w.bus.guard("a command interceptor", func() { handled = (*intercept)(cmd) })
 	}
-	if fn := c.commands[cmd.Name]; fn != nil && !handled && !gone() {
+	if fn := c.commands[likeness(name)]; fn != nil && !handled && !gone() {
 		c.w.bus.guard("a command", func() { (*fn)(cmd) })
 		return true
 	}
@@ -179,10 +180,10 @@ func (c *Chat) run(player fray.ID, line string) (handled bool) {
 // hear takes a line from a player.
 func (c *Chat) hear(e *entry, line string) error {
 	w := c.w
-	if err := cmp.Or(checkLine(line, limit.Said), w.bus.checkDepth()); err != nil {
+	if err := cmp.Or(checkLine(composed(line), limit.Said), w.bus.checkDepth()); err != nil {
 		return err
 	}
-	if line = strings.TrimSpace(text.Clean(line)); line == "" {
+	if line = legible(line); line == "" {
 		return refuse.Because(ErrBadText, "The line is empty.")
 	}
 	if !e.chat.Allow(w.now, w.cfg.ChatInterval, time.Duration(w.cfg.ChatBurst-1)*w.cfg.ChatInterval) {

@@ -17,6 +17,7 @@ import (
 // Config holds a world's settings. The zero value works.
 type Config struct {
 	// The settings of the four rule packages. Leave their Bounds unset.
+	// The default of Roster.NameRule is [DefaultNameRule].
 	//
 	// A function in them that panics is reported to [World.OnError] and counts
 	// as a no; a spawn policy, as selecting the nearest point to the origin.
@@ -69,6 +70,9 @@ func (c *Config) fill() error {
 	}
 	if c.Start.IsZero() {
 		c.Start = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	}
+	if c.Roster.NameRule == nil {
+		c.Roster.NameRule = DefaultNameRule
 	}
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	return setting.First("world",

@@ -16,13 +16,12 @@ const maxLapses = 64
 // of a rule package's call, which a panic would leave half done.
 func (w *World) guardLookups() {
 	c, b := &w.cfg, &w.bus
-	if rule := c.Roster.NameRule; rule != nil {
-		c.Roster.NameRule = func(asked string) (name roster.Name, err error) {
-			if !b.ask("Config.Roster.NameRule", func() bool { name, err = rule(asked); return true }) {
-				err = refuse.Because(roster.ErrBadName, "The name could not be checked.")
-			}
-			return name, err
+	rule := c.Roster.NameRule
+	c.Roster.NameRule = func(asked string) (name roster.Name, err error) {
+		if !b.ask("Config.Roster.NameRule", func() bool { name, err = rule(asked); return true }) {
+			err = refuse.Because(roster.ErrBadName, "The name could not be checked.")
 		}
+		return name, err
 	}
 	if policy := c.Spawn.Policy; policy != nil {
 		c.Spawn.Policy = spawn.PolicyFunc(func(r spawn.Request) (at spawn.Point) {

@@ -46,6 +46,7 @@ var owners = map[string][]string{
 	"golang.org/x/crypto":             {"wire/link"},
 	"golang.org/x/exp":                {"wire"},
 	"golang.org/x/sys":                {"wire/link", "internal/udp"},
+	"golang.org/x/text":               {"world"},
 }
 
 type goPackage struct {
@@ -197,11 +198,15 @@ func TestAThirdPartyModuleIsLinkedOnlyThroughItsOwners(t *testing.T) {
 	}
 }
 
-func TestTheWorldAndItsRulesLinkNoThirdPartyCode(t *testing.T) {
+func TestTheRulesLinkNoThirdPartyCodeAndTheWorldOnlyNormalisation(t *testing.T) {
 	all := packages(t)
-	for _, dep := range all["world"].Deps {
-		if !ours(dep) && all[dep].Module.Path != "" {
-			t.Errorf("world or a package under it pulls in %s", dep)
+	for name, want := range map[string][]string{
+		"roster": nil, "spawn": nil, "combat": nil, "carry": nil,
+		"world": {"golang.org/x/text/transform", "golang.org/x/text/unicode/norm"},
+	} {
+		got := slices.DeleteFunc(slices.Clone(all[name].Deps), func(dep string) bool { return ours(dep) || all[dep].Module.Path == "" })
+		if !slices.Equal(got, want) {
+			t.Errorf("%s pulls in %v, want %v", name, got, want)
 		}
 	}
 }
