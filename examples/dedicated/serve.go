@@ -74,8 +74,8 @@ func serverKey(path string, log *slog.Logger) (link.Key, error) {
 	if path == "" {
 		return link.Key{}, nil
 	}
-	key, err := loadKey(path)
-	if errors.Is(err, errKeyNotSaved) && path == defaultKeyFile {
+	key, err := server.LoadKey(path)
+	if errors.Is(err, server.ErrKeyNotSaved) && path == defaultKeyFile {
 		log.Warn("this key lasts for one run; name a file with -key", "cause", err)
 		return key, nil
 	}

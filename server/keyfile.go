@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"errors"
@@ -9,12 +9,16 @@ import (
 	"github.com/fray/fray/wire/link"
 )
 
-// errKeyNotSaved comes with a key that is good for this run only.
-var errKeyNotSaved = errors.New("cannot create the key file")
+// ErrKeyNotSaved is wrapped by the error of a [LoadKey] that made a key but could
+// not create its file.
+var ErrKeyNotSaved = errors.New("cannot create the key file")
 
-// loadKey reads the server's key, or makes one if the file does not exist. It
-// never replaces a file, since clients may have pinned what is in it.
-func loadKey(path string) (link.Key, error) {
+// LoadKey reads a key for [Config.Key] from a file. If there is no such file it
+// makes a key, and saves it where only its owner can read it. It never replaces a
+// file, since clients may have pinned what is in it.
+//
+// With [ErrKeyNotSaved] it still returns the key, which is good for this run.
+func LoadKey(path string) (link.Key, error) {
 	var key link.Key
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -39,7 +43,7 @@ func createKey(path string) (link.Key, error) {
 		return key, err
 	}
 	if err := writeNew(path, data); err != nil {
-		return key, fmt.Errorf("%w: %w", errKeyNotSaved, err)
+		return key, fmt.Errorf("%w: %w", ErrKeyNotSaved, err)
 	}
 	return key, nil
 }
