@@ -49,7 +49,7 @@ func asFile(snippet string) string {
 	for name := range layers {
 		candidates[path.Base(name)] = module + "/" + name
 	}
-	for _, std := range []string{"context", "errors", "fmt", "log", "log/slog", "net/http", "os", "strings", "time"} {
+	for _, std := range []string{"context", "crypto/ed25519", "errors", "fmt", "log", "log/slog", "net/http", "os", "strings", "time"} {
 		candidates[path.Base(std)] = std
 	}
 	delete(candidates, ".")
