@@ -48,6 +48,7 @@ func (c *Client) Shoot(weapon fray.Weapon, aim fray.Vec3) error {
 }
 
 // Claim says that a use of a weapon hit a character, where View shows him now.
+// Call it for each pellet and each victim, and for a projectile when it lands.
 func (c *Client) Claim(victim fray.ID, weapon fray.Weapon, part fray.BodyPart) error {
 	return c.Send(c.claim(wire.Claim{Victim: victim, Weapon: weapon, Part: part}))
 }
@@ -72,7 +73,7 @@ type Damage struct {
 	Attacker fray.ID
 	Weapon   fray.Weapon
 	Part     fray.BodyPart
-	Amount   float32 // armour takes it first
+	Amount   float32 // armour takes it first, but for the weapon's Pierce
 }
 
 // Report says that the player was hit. Where the server takes reports, it
@@ -80,7 +81,7 @@ type Damage struct {
 // left. Elsewhere only damage with no attacker counts, and the server works it out.
 func (c *Client) Report(d Damage) error {
 	s := &c.self
-	armour := min(max(d.Amount, 0), s.Armour)
+	armour := min(max(d.Amount, 0)*(1-c.fights.weapons[d.Weapon].Pierce), s.Armour)
 	r := wire.DamageReport{
 		Life: s.Life, Seq: s.reports + 1, Attacker: d.Attacker, Weapon: d.Weapon, Part: d.Part,
 		Health: d.Amount - armour, Armour: armour,
@@ -96,8 +97,8 @@ func (c *Client) Report(d Damage) error {
 	return nil
 }
 
-// Die says that the player has died, to a server that takes reports. He is dead
-// when the server says so.
+// Die says that the player has died, to a server that takes reports. He is dead,
+// or only downed, when the server says so.
 func (c *Client) Die() error {
 	return c.Send(&wire.DeathReport{Life: c.self.Life, Pose: c.self.pose()})
 }

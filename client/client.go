@@ -74,6 +74,7 @@ type Client struct {
 	clock  clock
 	self   self
 	view   view
+	fights fights
 	events queue.Queue[wire.Message]
 
 	frame     wire.Frame
@@ -97,9 +98,9 @@ func New(now time.Time, t link.Transport, addr netip.AddrPort, cfg Config) (*Cli
 		return nil, fmt.Errorf("client: %w", err)
 	}
 	c := &Client{cfg: cfg, transport: t, conn: conn, now: now, lastStep: now}
-	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential}
+	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential, Capabilities: wire.CanReadCatalog | wire.CanRevive}
 	if !cfg.NoCarry {
-		hello.Capabilities = wire.CanCarry
+		hello.Capabilities |= wire.CanCarry
 	}
 	if err := c.enqueue(hello); err != nil {
 		return nil, fmt.Errorf("client: Config.Name or Config.Credential: %w", err)
@@ -258,8 +259,8 @@ func (c *Client) ServerKey() link.PublicKey { return c.conn.ServerKey() }
 
 // Events drains the messages that the server has sent, in order, such as
 // *[wire.Death] and *[wire.Chat]. The client's state already reflects them.
-// Snapshots, keepalives and repeated grants are left out. Of more than 16,384
-// that wait, the oldest are dropped.
+// Snapshots, keepalives, repeated grants and the catalog are left out. Of more
+// than 16,384 that wait, the oldest are dropped.
 func (c *Client) Events() iter.Seq[wire.Message] { return c.events.Drain() }
 
 // Stats describes a client's connection.

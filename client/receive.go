@@ -68,12 +68,21 @@ func (c *Client) apply(msg wire.Message) bool {
 		c.view.appear(m)
 	case *wire.Vanish:
 		c.view.vanish(m.ID)
+		delete(c.fights.downed, m.ID)
 	case *wire.PlayerSpawned:
 		c.view.respawn(m)
 	case *wire.State:
 		setState(c.stateOf(m.Of), m.Key, m.Value)
 	case *wire.Baseline:
 		c.view.baseline = *m
+	case *wire.Downed:
+		c.setDowned(m)
+	case *wire.Catalog:
+		c.fights.catalog = m
+		return false
+	case *wire.Weapon:
+		c.fights.addWeapon(m)
+		return false
 	}
 	return true
 }

@@ -14,6 +14,7 @@ import (
 const (
 	maxAreas       = 16_384
 	maxAreaVictims = 1024
+	maxSpareLists  = 64
 )
 
 // Area is a cause that can hurt everyone around a place, such as an explosion
@@ -29,11 +30,12 @@ type Area struct {
 }
 
 type area struct {
+	cause
 	author *fighter
-	weapon *Weapon
-	place  fray.Place
 	radius float32
-	until  time.Time
+	// It starts a flight after it was thrown, at the earliest.
+	thrown time.Time
+	flight time.Duration
 	hurt   []areaVictim
 }
 
@@ -63,7 +65,7 @@ func (s *System) AddArea(now time.Time, a Area) error {
 	if err = cmp.Or(err, refuse.UnlessAmount("radius", a.Radius), s.checkAreaRoom(now)); err != nil {
 		return err
 	}
-	s.addArea(now, author, w, a)
+	s.addArea(now, author, w, a).thrown = now
 	s.retryWaiting(now, author)
 	return nil
 }
@@ -78,46 +80,64 @@ func (s *System) checkAreaRoom(now time.Time) error {
 	return s.events.CheckRoom()
 }
 
-func (s *System) addArea(now time.Time, author *fighter, w *Weapon, a Area) {
-	s.areas = append(s.areas, area{
-		author: author,
-		weapon: w,
-		place:  a.Place,
-		radius: cmp.Or(a.Radius, w.Radius),
-		until:  now.Add(cmp.Or(a.Lifetime, w.Lifetime, s.cfg.ShotLifetime)),
-	})
+// addArea adds an area whose lifetime starts at a given time.
+func (s *System) addArea(starts time.Time, author *fighter, w *Weapon, a Area) *area {
+	until := starts.Add(cmp.Or(a.Lifetime, w.Lifetime, s.cfg.ShotLifetime))
+	added := area{cause: s.newCause(author, w, a.Place, until), author: author, radius: cmp.Or(a.Radius, w.Radius)}
+	if n := len(s.spare); n > 0 {
+		added.hurt, s.spare = s.spare[n-1], s.spare[:n-1]
+	}
+	s.areas = append(s.areas, added)
+	return &s.areas[len(s.areas)-1]
 }
 
-func (s *System) fadeAreas(now time.Time) {
-	s.areas = slices.DeleteFunc(s.areas, func(a area) bool { return now.After(a.until) || a.author.forgotten })
+// throw adds the area of a use.
+func (s *System) throw(now time.Time, author *fighter, w *Weapon, aim fray.Vec3, outage time.Duration) {
+	at, dist := author.Place, author.Place.Pos.Dist(aim)
+	at.Pos = aim
+	a := s.addArea(now.Add(w.longestFlight(dist)), author, w, Area{Place: at})
+	a.thrown, a.flight = now.Add(-outage), w.longestFlight(dist-s.cfg.Slack)
+}
+
+// fadeAreas drops the areas that were over by a given time.
+func (s *System) fadeAreas(by time.Time) {
+	s.areas = slices.DeleteFunc(s.areas, func(a area) bool {
+		faded := by.After(a.until) || a.author.forgotten
+		if faded && a.hurt != nil && len(s.spare) < maxSpareLists {
+			clear(a.hurt)
+			s.spare = append(s.spare, a.hurt[:0])
+		}
+		return faded
+	})
 }
 
 // areaQuery asks for an area of an author that can hurt a victim.
 type areaQuery struct {
-	author  *fighter
-	victim  *fighter
-	named   *Weapon
-	reaches func(centre fray.Place, radius float32) error
-	paced   bool // whether a fire is held to one hit a second
+	author *fighter
+	victim *fighter
+	named  *Weapon
+	outage time.Duration
+	paced  bool // whether a fire is held to one hit a second
 }
 
-// findArea returns the first area that fits q. Failing that it says why the
-// last near miss does not, or returns neither.
-func (s *System) findArea(now time.Time, q areaQuery) (*area, error) {
-	var miss error
+// findArea returns the first area that answers q and fits. Failing that it says
+// why the last near miss does not, or returns neither.
+func (s *System) findArea(now time.Time, q *areaQuery, fits func(*area) miss) (found *area, last miss) {
+	sent := now.Add(-q.outage)
 	for i := range s.areas {
 		a := &s.areas[i]
-		if a.author != q.author || !a.goesBy(q.named) || now.After(a.until) || !a.place.Meets(q.victim.Place) {
-			continue
-		}
-		if !s.canHurt(now, a, &q) {
-			continue
-		}
-		if miss = q.reaches(a.place, a.radius); miss == nil {
-			return a, nil
+		switch {
+		case a.author != q.author || !a.goesBy(q.named) || sent.After(a.until) || !a.place.Meets(q.victim.Place):
+		case !s.canHurt(now, a, q):
+		case s.spares(&a.cause, q.victim):
+			last = miss{reason: ErrTeammate}
+		default:
+			if last = fits(a); last.none() {
+				return a, last
+			}
 		}
 	}
-	return nil, miss
+	return nil, last
 }
 
 // goesBy reports whether named can mean a. A victim knows that he was blown up
@@ -136,14 +156,19 @@ func (s *System) canHurt(now time.Time, a *area, q *areaQuery) bool {
 		return len(a.hurt) < maxAreaVictims
 	}
 	trial := a.hurt[i].burns
-	return a.weapon.Class == ClassFire && (!q.paced || trial.Allow(now, time.Second, s.cfg.ShotBurst))
+	return a.weapon.Class == ClassFire && (!q.paced || s.burn(now, &trial, q.outage))
 }
 
 // spendArea notes that a has hurt f.
-func (s *System) spendArea(now time.Time, a *area, f *fighter) {
+func (s *System) spendArea(now time.Time, a *area, f *fighter, outage time.Duration) {
 	i := a.victim(f)
 	if i < 0 {
 		i, a.hurt = len(a.hurt), append(a.hurt, areaVictim{who: f})
 	}
-	a.hurt[i].burns.Allow(now, time.Second, s.cfg.ShotBurst)
+	s.burn(now, &a.hurt[i].burns, outage)
+}
+
+// burn counts a hit by a fire, unless it comes too soon after the one before.
+func (s *System) burn(now time.Time, burns *pace.Limiter, outage time.Duration) bool {
+	return burns.Allow(now.Add(-outage), time.Second, s.cfg.ShotBurst+outage)
 }

@@ -119,3 +119,36 @@ func BenchmarkDeath(b *testing.B) {
 	}
 	same(b, d.deaths, b.N)
 }
+
+func TestAcceptedHitOfEverySortAllocatesNothing(t *testing.T) {
+	for name, w := range map[string]combat.Weapon{
+		"pellets":    {Pellets: 8, Falloff: combat.Falloff{End: 200}, Parts: combat.Parts{fray.Head: 2}, Pierce: 0.5},
+		"cleave":     {Victims: 3, Draw: ms},
+		"projectile": {Speed: 100},
+		"thrown":     {Class: combat.ClassExplosive, Radius: 80, Flight: 500 * ms},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w.Damage = scratch
+			a := armed(t, w, combat.Config{Evidence: true, BlameTime: time.Second, Downed: squadRules})
+			a.move(bob, 70)
+			hits := 0
+			use := func() {
+				a.pass(time.Second)
+				if a.shoot(ann, gun) != nil {
+					return
+				}
+				a.pass(700 * ms)
+				if b, err := a.claim(gun); err == nil && a.Commit(a.now, b) == nil {
+					for range a.Events() {
+						hits++
+					}
+				}
+			}
+			for range 10 {
+				use() // the lists grow to their working size
+			}
+			same(t, testing.AllocsPerRun(500, use), 0)
+			same(t, hits, 511)
+		})
+	}
+}

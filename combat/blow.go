@@ -19,12 +19,13 @@ type Damage struct {
 	Weapon  fray.Weapon
 	Part    fray.BodyPart
 	Type    fray.HitType // 0: the weapon's
-	Amount  float32      // before armour; above 0 unless blocked
+	Amount  float32      // before armour, and not changed by Falloff or Parts; above 0 unless blocked
 	Blocked bool
 }
 
 // Blow is a resolved hit that has passed its checks but changed nothing yet.
-// The host commits it, changes Health, Armour or Blocked first, or drops it.
+// The host commits it, or drops it. First it may scale it, or change Health,
+// Armour or Blocked.
 //
 // Health is what the armour leaves over, and may be more than the victim has.
 // It holds for the victim as he was at the check, so commit a blow once, and
@@ -33,6 +34,17 @@ type Blow struct {
 	Hit
 	victim, attacker *fighter
 	lives            uint32
+	pierce           float32
+	claimed          bool // it is an attacker's claim
+	blamed           bool // it had no attacker of its own
+}
+
+// Scale multiplies the damage before armour, and shares it out again between
+// armour and health. With a factor of 0 or less the blow takes nothing.
+func (b *Blow) Scale(factor float32) {
+	if b.victim != nil && !b.Blocked {
+		b.split(clamp((b.Health+b.Armour)*factor, math.MaxFloat32), b.victim.health, b.victim.armour)
+	}
 }
 
 // WeighDamage checks the host's own damage, and returns the blow for [System.Commit].
@@ -49,7 +61,7 @@ func (s *System) WeighDamage(d Damage) (b Blow, err error) {
 	if err = cmp.Or(err, checkVulnerable(v), s.events.CheckRoom()); err != nil {
 		return Blow{}, err
 	}
-	b.weigh(v, a, &d)
+	s.weigh(&b, v, a, &d)
 	return b, nil
 }
 
@@ -89,7 +101,13 @@ func checkType(t fray.HitType) error {
 }
 
 // weigh fills in an empty blow from checked damage. Armour absorbs first.
-func (b *Blow) weigh(victim, attacker *fighter, d *Damage) {
+func (s *System) weigh(b *Blow, victim, attacker *fighter, d *Damage) {
+	if attacker == nil {
+		attacker, b.blamed = s.blamedFor(victim), true
+	}
+	if w := s.weapons.get(d.Weapon); w != nil {
+		b.pierce = w.Pierce
+	}
 	b.victim, b.attacker, b.lives = victim, attacker, victim.lives
 	b.Victim, b.Weapon, b.Part, b.Type, b.Blocked = victim.id, d.Weapon, d.Part, d.Type, d.Blocked
 	if attacker != nil {
@@ -101,7 +119,7 @@ func (b *Blow) weigh(victim, attacker *fighter, d *Damage) {
 }
 
 func (b *Blow) split(amount, health, armour float32) {
-	b.Armour = clamp(amount, armour)
+	b.Armour = clamp(amount*(1-b.pierce), armour)
 	b.Health = amount - b.Armour
 	b.Lethal = kills(b.Health, health)
 }
@@ -121,7 +139,7 @@ func (s *System) checkEdits(b *Blow) error {
 }
 
 // Commit applies a blow from one of the Weigh calls or an [EventDue], and raises
-// its hit, and the death if it is lethal. It checks again that the victim lives
+// its hit, and the death or downing if it is lethal. It checks again that the victim lives
 // the same life and can be hurt. A blow that takes nothing and is not blocked
 // raises nothing.
 func (s *System) Commit(now time.Time, b Blow) error {
@@ -152,8 +170,17 @@ func (s *System) Commit(now time.Time, b Blow) error {
 	} else if hit.Health+hit.Armour == 0 {
 		return nil
 	}
-	s.wound(now, v, attacker, hit)
-	if v.fallen() {
+	able := !v.restrained()
+	s.wound(now, v, attacker, hit, b.blamed)
+	if !v.fallen() {
+		return nil
+	}
+	if able && b.claimed {
+		v.trades, v.tradeEnds = true, now.Add(s.cfg.TradeWindow)
+	}
+	if s.canGoDown(v) {
+		s.goDown(now, v, fray.NoWeapon)
+	} else {
 		s.die(now, v, fray.NoWeapon)
 	}
 	return nil

@@ -5,7 +5,8 @@
 // [Claim], or the host deals [Damage]; either gives a [Blow], which the host may
 // change before [System.Commit]. In the reported way the victim's client sends
 // a [Report] of a hit that it has already applied. Both end in the same [Hit]
-// and [Death] events.
+// and [Death] events. With Config.Downed a lethal hit first leaves its victim
+// [Downed], to bleed out, be finished or be revived.
 //
 // A character needs no registering. Whoever [Fighters] knows starts alive,
 // with full health and empty hands.
@@ -42,6 +43,11 @@ const (
 	ErrUnarmed       fray.Reason = "unarmed"
 	ErrNoSight       fray.Reason = "no line of sight"
 	ErrWrongWay      fray.Reason = "wrong way" // the server takes damage in the other way
+	ErrTooSoon       fray.Reason = "too soon"  // a projectile cannot have landed; Got and Limit are seconds
+	ErrNotDowned     fray.Reason = "not downed"
+	ErrNotTeammate   fray.Reason = "not a teammate"
+	ErrReviving      fray.Reason = "already reviving"
+	ErrNoAsking      fray.Reason = "asking to revive is off"
 )
 
 // Fighter holds the facts that the host keeps about a character. Apart from
@@ -59,6 +65,8 @@ type Fighter struct {
 	// Leaving is set for someone who has left but can still be read. He counts
 	// as gone.
 	Leaving bool
+	// DiesOutright exempts them from Config.Downed.
+	DiesOutright bool
 }
 
 // Fighters is how a [System] asks the host for facts.
@@ -78,8 +86,12 @@ type System struct {
 	weapons  catalog
 	fighters table.Table[fighter]
 
+	ticked time.Time // of the latest Advance, for the calls that take no time
+	causes uint64    // the serial of the latest one
+
 	areas    []area
-	waiting  []*fighter // those with reports that wait, oldest first
+	spare    [][]areaVictim // the lists of faded areas, to use again
+	waiting  []*fighter     // those with reports that wait, oldest first
 	events   queue.Queue[Event]
 	refusals map[fray.Reason]uint64
 }
@@ -94,9 +106,11 @@ type fighter struct {
 	invulnerable bool
 	lives        uint32 // counts Respawned, to tell a blow meant for an earlier life
 	life
-	arms    []arm
-	shots   []shot
-	stealth pace.Limiter
+	arms          []arm
+	shots         []shot
+	strikes       []strike
+	teams         []formerTeam // oldest first
+	stealth, asks pace.Limiter
 }
 
 // life is the part of a fighter that a respawn resets.
@@ -107,6 +121,8 @@ type life struct {
 	heard, settled uint32    // the last report received, and the last one judged
 	held           []heldReport
 	ailments       []ailment
+	downing
+	hands
 	blame
 }
 
@@ -123,13 +139,17 @@ func New(host Fighters, cfg Config) (*System, error) {
 }
 
 // Advance lets timers fall due: reports stop waiting for their shots, the dying
-// die, areas fade, and damage over time strikes.
+// die, areas fade, damage over time strikes, and the downed get up or bleed out.
 func (s *System) Advance(now time.Time) {
+	s.ticked = now
 	s.retryWaiting(now, nil)
-	s.fadeAreas(now)
+	s.fadeAreas(now.Add(-s.cfg.MaxOutage))
 	for f := range s.fighters.All {
 		if !f.dyingUntil.IsZero() && !now.Before(f.dyingUntil) {
 			s.die(now, f, fray.NoWeapon)
+		}
+		if f.down {
+			s.bleed(now, f)
 		}
 		if len(f.ailments) > 0 {
 			s.ail(now, f)
@@ -144,6 +164,7 @@ func (s *System) Events() iter.Seq[Event] { return s.events.Drain() }
 // be anyone's killer or assist. Call it before his ID is used again.
 func (s *System) Forget(id fray.ID) {
 	if f := s.fighters.Get(id); f != nil {
+		s.endRevive(f, ReviveLeft)
 		*f = fighter{id: id, forgotten: true}
 		s.fighters.Delete(id)
 	}
@@ -152,7 +173,7 @@ func (s *System) Forget(id fray.ID) {
 // Len returns the number of characters about whom something is kept.
 func (s *System) Len() int { return s.fighters.Len() }
 
-// Refusals counts the refused shots, claims and reports by reason.
+// Refusals counts the refused shots, claims, reports and asks to revive by reason.
 func (s *System) Refusals() map[fray.Reason]uint64 { return maps.Clone(s.refusals) }
 
 // counted adds err to the counts if it is a refusal.
@@ -192,6 +213,7 @@ func (s *System) refresh(f *fighter) {
 	at := &f.Place
 	at.Pos, at.Heading, at.Interior, at.World = facts.Place.Pos, facts.Place.Heading, facts.Place.Interior, facts.Place.World
 	f.Team, f.Life, f.Absent, f.Restrained, f.Leaving = facts.Team, facts.Life, facts.Absent, facts.Restrained, facts.Leaving || !ok
+	f.DiesOutright = facts.DiesOutright
 }
 
 // known is look for a call that refuses strangers.

@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -40,6 +41,13 @@ type Config struct {
 	DeathWait time.Duration
 	// MaxRewind is how far back a claim is judged. Default 500 ms.
 	MaxRewind time.Duration
+	// MaxOutage is the longest that a silent connection may have held up a use,
+	// a claim or a report, and have it count as if it had come in time. Default 2 s.
+	MaxOutage time.Duration
+	// TradeWindow is how long someone whom a claim has felled can still attack,
+	// as their client has yet to hear of it. Default 0: only in calls that pass
+	// the same time, which is to say in the same tick.
+	TradeWindow time.Duration
 
 	// StealthReach is the reach of a stealth kill, before Slack. Default 1 m.
 	StealthReach float32
@@ -52,6 +60,14 @@ type Config struct {
 	// MaxDamageAge is how old damage may be and still earn a kill or an
 	// assist. Default: any age within the life.
 	MaxDamageAge time.Duration
+	// BlameTime makes each hit a [System.Blame] of its attacker for that long.
+	// Default 0: a fall is nobody's doing.
+	BlameTime time.Duration
+
+	// Downed has lethal hits lay out in place of killing. Default: off.
+	Downed DownedRules
+	// Evidence fills in the [Evidence] of each claimed or reported hit.
+	Evidence bool
 }
 
 func (c *Config) fill() (catalog, error) {
@@ -70,6 +86,9 @@ func (c *Config) fill() (catalog, error) {
 		setting.Fill("ShotWait", &c.ShotWait, 500*time.Millisecond),
 		setting.Fill("DeathWait", &c.DeathWait, time.Second),
 		setting.Fill("MaxRewind", &c.MaxRewind, 500*time.Millisecond),
+		setting.FillUpTo("MaxOutage", &c.MaxOutage, 2*time.Second, time.Minute),
+		setting.Fill("TradeWindow", &c.TradeWindow, 0),
+		setting.Fill("BlameTime", &c.BlameTime, 0),
 		setting.Fill("StealthReach", &c.StealthReach, 1),
 		setting.Fill("StealthInterval", &c.StealthInterval, 2*time.Second),
 		setting.Fill("StealthLifetime", &c.StealthLifetime, 5*time.Second),
@@ -82,5 +101,5 @@ func (c *Config) fill() (catalog, error) {
 	if c.FullHealth > c.MaxHealth {
 		return nil, fmt.Errorf("combat: Config.FullHealth is %v, above Config.MaxHealth (%v)", c.FullHealth, c.MaxHealth)
 	}
-	return weapons, setting.First("combat", setting.Fill("MaxLoss", &c.MaxLoss, 2*c.MaxHealth))
+	return weapons, cmp.Or(c.Downed.fill(c), setting.First("combat", setting.Fill("MaxLoss", &c.MaxLoss, 2*c.MaxHealth)))
 }

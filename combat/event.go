@@ -22,10 +22,20 @@ const (
 	// EventRefused is the refusal of a report that had to wait, and so could
 	// not be returned to its caller. It sets Report and Err.
 	EventRefused
+	// EventDowned follows a lethal hit that lays out in place of killing. It sets Downed.
+	EventDowned
+	// EventReviveStarted sets Revive.
+	EventReviveStarted
+	// EventReviveEnded comes once for each EventReviveStarted. It sets Revive and Ended.
+	EventReviveEnded
+	// EventRevived is someone downed getting up. It sets Revive.
+	EventRevived
 )
 
 // String names the kind.
-func (k EventKind) String() string { return enum.Name(k, "none", "hit", "death", "due", "refused") }
+func (k EventKind) String() string {
+	return enum.Name(k, "none", "hit", "death", "due", "refused", "downed", "revive started", "revive ended", "revived")
+}
 
 // Event is something that happened. Its Kind says which fields are set.
 type Event struct {
@@ -35,6 +45,9 @@ type Event struct {
 	Blow   Blow
 	Report Report
 	Err    error
+	Downed Downed
+	Revive Revive
+	Ended  ReviveReason
 }
 
 // Hit is one piece of damage.
@@ -47,8 +60,18 @@ type Hit struct {
 	Health   float32 // lost
 	Armour   float32 // lost
 	Blocked  bool    // nothing was lost
-	Lethal   bool    // it took the last of his health
+	Lethal   bool    // it took the last of their health: they die, or are downed
 	At       time.Time
+	// Evidence is zero unless Config.Evidence is set, and for damage that needs no reach.
+	Evidence Evidence
+}
+
+// Evidence is what a hit was judged by, for a kill cam or a look at a suspect.
+type Evidence struct {
+	From     fray.Vec3     // where the attacker fired from, or the centre of the area
+	To       fray.Vec3     // where the victim was
+	Distance float32       // between the two, in metres
+	Rewind   time.Duration // how long before the hit the victim was there
 }
 
 // Amount is the health and armour lost. It is above 0 unless the hit was blocked.
@@ -64,11 +87,12 @@ const (
 	ByVehicle
 	ByPose // there was no damage in this life
 	ByHost
+	ByDowning // they bled out or were finished
 )
 
 // String names the way.
 func (c Credit) String() string {
-	return enum.Name(c, "none", "last damage", "stealth", "vehicle", "pose", "host")
+	return enum.Name(c, "none", "last damage", "stealth", "vehicle", "pose", "host", "downing")
 }
 
 // Death is the end of a life.
@@ -82,6 +106,9 @@ type Death struct {
 	Credit  Credit
 	Last    Hit      // the last damage as it stood; zero if there was none
 	Assists []Assist // the others who hurt him, most damage first
+	// Finisher is who ended the life of someone downed. It is nobody if they bled
+	// out, if no character did it, or if they were not downed.
+	Finisher fray.ID
 }
 
 // Assist is one attacker's share of the damage in a life.

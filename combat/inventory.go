@@ -1,6 +1,8 @@
 package combat
 
 import (
+	"slices"
+
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/refuse"
@@ -64,23 +66,24 @@ func (s *System) Give(id fray.ID, weapon fray.Weapon, ammo int) error {
 }
 
 func (f *fighter) addArm(w *Weapon) *arm {
-	f.arms = append(f.arms, arm{weapon: w})
+	f.arms = append(f.arms, arm{weapon: w, rate: f.pauses[w.ID]})
 	return &f.arms[len(f.arms)-1]
 }
 
 // Take removes a weapon and its ammunition. Taking one that is not held succeeds.
+// The pause after its last use still holds if it is given back in this life.
 func (s *System) Take(id fray.ID, weapon fray.Weapon) error {
 	p, err := s.known(id)
 	if err != nil {
 		return err
 	}
-	kept := p.arms[:0]
-	for _, a := range p.arms {
-		if a.weapon.ID != weapon {
-			kept = append(kept, a)
+	if held := p.arm(weapon); held != nil {
+		if p.pauses == nil {
+			p.pauses = map[fray.Weapon]pace.Limiter{}
 		}
+		p.pauses[weapon] = held.rate
+		p.arms = slices.DeleteFunc(p.arms, func(a arm) bool { return a.weapon.ID == weapon })
 	}
-	p.arms = kept
 	return nil
 }
 

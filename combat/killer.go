@@ -2,6 +2,7 @@ package combat
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -18,9 +19,10 @@ type blame struct {
 	lastBy           *fighter // nil: nobody
 	shares           []share
 	stabbed, wrecked record
+	blamed           record // for damage with no attacker
 }
 
-// record is a pending stealth kill or a vehicle killer record.
+// record is a pending stealth kill, a vehicle killer record or a blame.
 type record struct {
 	author *fighter
 	weapon fray.Weapon
@@ -57,22 +59,50 @@ func (b *blame) note(hit *Hit, by *fighter) {
 // that victim is in. If victim dies within Config.VehicleLifetime, of whatever
 // damage, the kill is the author's.
 func (s *System) SetVehicleKiller(now time.Time, victim, author fray.ID, weapon fray.Weapon) error {
+	v, a, err := s.creditParties(victim, author)
+	if err = cmp.Or(err, s.weapons.checkOptional(weapon)); err == nil {
+		v.wrecked = record{author: a, weapon: weapon, until: now.Add(s.cfg.VehicleLifetime)}
+	}
+	return err
+}
+
+// Blame makes author the attacker of all damage to victim that has none, such as
+// a fall or a zone's, for as long as lasts or, if that is 0, for the life. Use it
+// when one pushes or knocks down the other. A later blame replaces it, and
+// blaming nobody ends it.
+func (s *System) Blame(now time.Time, victim, author fray.ID, lasts time.Duration) error {
+	var a *fighter
 	v, err := s.unburied(victim)
-	if err != nil {
-		return err
+	if !author.IsZero() {
+		v, a, err = s.creditParties(victim, author)
+	}
+	if err = cmp.Or(err, refuse.UnlessDuration("duration", lasts)); err == nil {
+		v.blamed = record{author: a, until: now.Add(cmp.Or(lasts, math.MaxInt64))}
+	}
+	return err
+}
+
+// blamedFor returns who answers for damage to victim that has no attacker, or nil.
+func (s *System) blamedFor(victim *fighter) *fighter {
+	if !victim.blamed.pending(s.ticked) {
+		return nil
+	}
+	return s.stillHere(victim.blamed.author)
+}
+
+// creditParties finds someone who has yet to die, and another to credit for it.
+func (s *System) creditParties(victim, author fray.ID) (v, a *fighter, err error) {
+	if v, err = s.unburied(victim); err != nil {
+		return nil, nil, err
 	}
 	if author == victim {
-		return errSelf()
+		return nil, nil, errSelf()
 	}
 	a, ok := s.look(author)
 	if !ok {
-		return errAttackerGone()
+		return nil, nil, errAttackerGone()
 	}
-	if err := s.weapons.checkOptional(weapon); err != nil {
-		return err
-	}
-	v.wrecked = record{author: a, weapon: weapon, until: now.Add(s.cfg.VehicleLifetime)}
-	return nil
+	return v, a, nil
 }
 
 // LastDamage returns the last damage of a character's present life. It stands
@@ -122,32 +152,64 @@ func (s *System) credited(victim *fighter, by *fighter) fray.ID {
 	return by.id
 }
 
-// die ends a life and decides the killer. pose is the weapon in the victim's
-// own hands, which stands in when nothing has hurt him.
-func (s *System) die(now time.Time, f *fighter, pose fray.Weapon) {
-	s.refresh(f)
-	var d Death
+// verdict is who felled someone and how, before the killer is checked.
+type verdict struct {
+	credit Credit
+	author *fighter // nil: nobody
+	weapon fray.Weapon
+	part   fray.BodyPart
+}
+
+// decide finds what has felled f. pose is the weapon in the victim's own hands,
+// which stands in when nothing has hurt them.
+func (s *System) decide(now time.Time, f *fighter, pose fray.Weapon) verdict {
 	switch {
 	case f.stabbed.pending(now):
-		d = Death{Credit: ByStealth, Killer: s.credited(f, f.stabbed.author), Weapon: f.stabbed.weapon}
+		return verdict{credit: ByStealth, author: f.stabbed.author, weapon: f.stabbed.weapon}
 	case f.wrecked.pending(now):
-		d = Death{Credit: ByVehicle, Killer: s.credited(f, f.wrecked.author), Weapon: f.wrecked.weapon}
-	case f.last.Lethal || (!f.last.Victim.IsZero() && s.recent(now, f.last.At)):
-		d = Death{Credit: ByLastDamage, Killer: s.credited(f, f.lastBy), Weapon: f.last.Weapon, Part: f.last.Part}
-	default:
-		d = Death{Credit: ByPose, Weapon: pose}
+		return verdict{credit: ByVehicle, author: f.wrecked.author, weapon: f.wrecked.weapon}
+	case f.fallen() || (!f.last.Victim.IsZero() && s.recent(now, f.last.At)):
+		return verdict{credit: ByLastDamage, author: f.lastBy, weapon: f.last.Weapon, part: f.last.Part}
 	}
-	s.bury(now, f, d)
+	return verdict{credit: ByPose, weapon: pose}
+}
+
+// doomed reports whether a record waits to decide the killer.
+func (b *blame) doomed(now time.Time) bool { return b.stabbed.pending(now) || b.wrecked.pending(now) }
+
+// die ends a life and decides the killer. pose is as for decide.
+func (s *System) die(now time.Time, f *fighter, pose fray.Weapon) {
+	s.refresh(f)
+	end := s.decide(now, f, pose)
+	if !f.down {
+		s.bury(now, f, end, nil)
+		return
+	}
+	var finisher *fighter
+	if f.fallen() || f.doomed(now) {
+		finisher = s.stillHere(end.author)
+	}
+	// The finisher gets the kill only if whoever downed the victim cannot.
+	if finisher == nil || !s.credited(f, f.downedBy.author).IsZero() {
+		end = f.downedBy
+		end.credit = ByDowning
+	}
+	s.bury(now, f, end, finisher)
 }
 
 func (r *record) pending(now time.Time) bool { return r.author != nil && !now.After(r.until) }
 
-func (s *System) bury(now time.Time, victim *fighter, d Death) {
-	victim.health, victim.dead, victim.dyingUntil, victim.ailments = 0, true, time.Time{}, nil
+func (s *System) bury(now time.Time, victim *fighter, v verdict, finisher *fighter) {
+	s.endRevive(victim, ReviveDied)
+	victim.health, victim.dead, victim.down, victim.dyingUntil, victim.ailments = 0, true, false, time.Time{}, nil
 	if victim.Leaving {
 		return // he left before his death was due
 	}
-	d.Victim, d.Last, d.Assists = victim.id, victim.last, s.assists(now, victim, d.Killer)
+	d := Death{Victim: victim.id, Killer: s.credited(victim, v.author), Weapon: v.weapon, Part: v.part, Credit: v.credit, Last: victim.last}
+	d.Assists = s.assists(now, victim, d.Killer)
+	if finisher != nil {
+		d.Finisher = finisher.id
+	}
 	e := s.events.Extend()
 	e.Kind, e.Death = EventDeath, d
 }

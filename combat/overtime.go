@@ -61,7 +61,7 @@ func (s *System) ail(now time.Time, f *fighter) {
 			continue
 		}
 		var b Blow
-		b.weigh(f, s.stillHere(a.by), &a.damage)
+		s.weigh(&b, f, s.stillHere(a.by), &a.damage)
 		b.split(a.damage.Amount, health, armour)
 		health, armour = health-b.Health, armour-b.Armour
 		s.events.Push(Event{Kind: EventDue, Blow: b})

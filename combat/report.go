@@ -23,6 +23,8 @@ type Report struct {
 	Part     fray.BodyPart
 	Health   float32 // lost
 	Armour   float32 // lost
+	// Outage is as in [Shot], for the victim's connection.
+	Outage time.Duration
 }
 
 // DeathReport is a victim's word that he has died. It never names a killer.
@@ -90,28 +92,38 @@ func (s *System) judge(now time.Time, v *fighter, r *Report) (causeless bool, er
 		return false, err
 	}
 	var attacker *fighter
-	var credited *Weapon
+	var found grounds
 	if r.Attacker.IsZero() {
-		if credited, err = s.ambientWeapon(r.Weapon); err != nil {
+		if found.weapon, err = s.ambientWeapon(r.Weapon); err != nil {
 			return false, err
 		}
+		attacker = s.blamedFor(v)
 	} else {
-		if attacker, err = s.opponent(r.Attacker, v); err != nil {
+		outage := s.outage(r.Outage)
+		if attacker, err = s.opponent(now.Add(-outage), r.Attacker, v); err != nil {
 			return false, err
 		}
 		named, err := s.weapons.find(r.Weapon)
 		if err != nil {
 			return false, err
 		}
-		if credited, err = s.spendCause(now, attacker, v, named, r.Health+r.Armour); err != nil {
-			return credited == nil, err
+		if found, err = s.spendCause(now, attacker, v, named, r.Health+r.Armour, outage); err != nil {
+			return found.weapon == nil, err
 		}
 	}
-	s.wound(now, v, attacker, &Hit{
-		Victim: r.Victim, Attacker: r.Attacker, Weapon: credited.ID, Part: r.Part, Type: credited.Type,
-		Health: r.Health, Armour: r.Armour,
-	})
-	if v.fallen() {
+	hit := Hit{Victim: r.Victim, Weapon: found.weapon.ID, Part: r.Part, Type: found.weapon.Type, Health: r.Health, Armour: r.Armour}
+	if attacker != nil {
+		hit.Attacker = attacker.id
+	}
+	if s.cfg.Evidence {
+		hit.Evidence = found.evidence
+	}
+	s.wound(now, v, attacker, &hit, r.Attacker.IsZero())
+	switch {
+	case !v.fallen():
+	case s.canGoDown(v):
+		s.goDown(now, v, fray.NoWeapon)
+	default:
 		v.dyingUntil = now.Add(s.cfg.DeathWait)
 	}
 	return false, nil
@@ -168,63 +180,6 @@ func (s *System) ambientWeapon(id fray.Weapon) (*Weapon, error) {
 	return w, err
 }
 
-// opponent finds an attacker who may hurt v.
-func (s *System) opponent(id fray.ID, v *fighter) (*fighter, error) {
-	a, ok := s.look(id)
-	if !ok {
-		return nil, errAttackerGone()
-	}
-	return a, s.checkOpposed(a, v)
-}
-
-func (s *System) checkOpposed(a, v *fighter) error {
-	switch {
-	case !a.Place.Meets(v.Place):
-		return refuse.Because(fray.ErrElsewhere, "The two are in different interiors or worlds.")
-	case !s.cfg.FriendlyFire && a.Team.Allied(v.Team):
-		return refuse.Because(ErrTeammate, "Teammates cannot hurt each other.")
-	}
-	return nil
-}
-
-// spendCause uses up the shot or area behind a reported loss, and returns the
-// weapon to credit. With an error, the weapon is nil if no cause was found.
-func (s *System) spendCause(now time.Time, a *fighter, v *fighter, named *Weapon, loss float32) (*Weapon, error) {
-	var miss error
-	for i := a.nextShot(now, 0, named, v.Place); i >= 0; i = a.nextShot(now, i+1, named, v.Place) {
-		if miss = s.checkPassed(now, v, a.shots[i].from.Pos, named.Range); miss == nil {
-			a.spendShot(i)
-			return named, nil
-		}
-	}
-	found, areaMiss := s.findArea(now, areaQuery{
-		author: a, victim: v, named: named,
-		reaches: func(centre fray.Place, radius float32) error { return s.checkPassed(now, v, centre.Pos, radius) },
-	})
-	if found == nil {
-		return nil, cmp.Or(miss, areaMiss, errNoCause(named))
-	}
-	if err := s.checkLoss(loss, found.weapon); err != nil {
-		return found.weapon, err
-	}
-	s.spendArea(now, found, v)
-	return found.weapon, nil
-}
-
-// checkPassed refuses unless v has lately been within reach of a point. He has
-// moved on since the hit that he reports.
-func (s *System) checkPassed(now time.Time, v *fighter, point fray.Vec3, reach float32) error {
-	dist := v.Place.Pos.Dist(point)
-	if dist > reach {
-		dist = min(dist, v.nearest(now, s.cfg.MaxRewind, point))
-	}
-	return s.checkRange(dist, reach)
-}
-
-func errNoCause(w *Weapon) error {
-	return refuse.Because(ErrNoCause, "No use of %s accounts for that hit.", w.Name)
-}
-
 // WeighReport takes a report that names no attacker as a wish to be hurt, for a
 // host that resolves damage itself. It runs a report's checks, and returns the
 // blow for [System.Commit].
@@ -250,12 +205,15 @@ func (s *System) request(r *Report) (Blow, error) {
 		return Blow{}, err
 	}
 	var b Blow
-	b.weigh(v, nil, &Damage{Weapon: w.ID, Part: r.Part, Type: w.Type, Amount: r.Health + r.Armour})
+	s.weigh(&b, v, nil, &Damage{Weapon: w.ID, Part: r.Part, Type: w.Type, Amount: r.Health + r.Armour})
 	return b, nil
 }
 
 // ReportDeath ends a life on the victim's word. It waits behind any of his
 // reports that wait.
+//
+// With Config.Downed it downs someone who stands, and changes nothing for someone
+// downed who has health left: a client cannot know that its lethal hit did not kill.
 func (s *System) ReportDeath(now time.Time, r DeathReport) error {
 	return s.counted(s.reportDeath(now, r))
 }
@@ -274,6 +232,6 @@ func (s *System) reportDeath(now time.Time, r DeathReport) error {
 	if len(v.held) > 0 {
 		return s.hold(v, heldReport{death: true, report: Report{Life: r.Life, Weapon: r.Weapon}})
 	}
-	s.die(now, v, r.Weapon)
+	s.takeDeathWord(now, v, r.Weapon)
 	return nil
 }

@@ -1,15 +1,12 @@
 package combat
 
 import (
-	"slices"
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/refuse"
 )
-
-// maxShots is how many unspent shots an attacker keeps; the oldest makes way.
-const maxShots = 128
 
 // Shot is one use of a weapon, whether it hits or not: a shot, a blow, a throw.
 type Shot struct {
@@ -19,17 +16,25 @@ type Shot struct {
 	// Aim is the point aimed at. Only for a weapon with a radius does it
 	// matter here: it must be in range, and the area is put there.
 	Aim fray.Vec3
+	// Outage is how long ago the attacker's connection fell silent, if it has just
+	// come back, and otherwise 0. It counts up to Config.MaxOutage. It is for the
+	// host to measure: a client that could choose it would gain a burst of fire.
+	Outage time.Duration
 }
 
-// shot is a use that has not hurt anyone yet.
-type shot struct {
-	weapon *Weapon
-	from   fray.Place
-	until  time.Time
+// hands is the part of a life that is about using weapons.
+type hands struct {
+	drawn   *Weapon   // the one last used
+	drawnAt time.Time // when that was due, which is ahead of the clock after a burst
+	// pauses keeps the rates of weapons that were taken, in case they are given back.
+	pauses map[fray.Weapon]pace.Limiter
+	// Someone whom a claim has felled trades: they can attack until tradeEnds.
+	trades    bool
+	tradeEnds time.Time
 }
 
 // Shoot checks a use of a weapon against the attacker's state, inventory and
-// the weapon's rate, spends a round, and keeps it as the cause of one hit.
+// the weapon's rate, spends a round, and keeps it as the cause of its hits.
 // An attacker keeps his 128 latest unspent shots.
 func (s *System) Shoot(now time.Time, sh Shot) error { return s.counted(s.shoot(now, sh)) }
 
@@ -45,24 +50,23 @@ func (s *System) shoot(now time.Time, sh Shot) error {
 	if err != nil {
 		return err
 	}
-	if err := s.checkAim(now, a, w, sh.Aim); err != nil {
+	outage := s.outage(sh.Outage)
+	if err := s.checkAim(now, a, w, sh.Aim, outage); err != nil {
 		return err
 	}
-	if err := s.use(now, a, w); err != nil {
+	if err := s.use(now, a, w, outage); err != nil {
 		return err
 	}
 	if w.Radius > 0 {
-		at := a.Place
-		at.Pos = sh.Aim
-		s.addArea(now, a, w, Area{Place: at})
+		s.throw(now, a, w, sh.Aim, outage)
 	} else {
-		a.keepShot(now, shot{weapon: w, from: a.Place, until: now.Add(s.cfg.ShotLifetime)})
+		s.keepShot(now, a, w, outage)
 	}
 	s.retryWaiting(now, a)
 	return nil
 }
 
-func (s *System) checkAim(now time.Time, a *fighter, w *Weapon, aim fray.Vec3) error {
+func (s *System) checkAim(now time.Time, a *fighter, w *Weapon, aim fray.Vec3, outage time.Duration) error {
 	if !aim.Finite() {
 		return refuse.Because(fray.ErrBadPlace, "The aim must be finite numbers.")
 	}
@@ -72,8 +76,8 @@ func (s *System) checkAim(now time.Time, a *fighter, w *Weapon, aim fray.Vec3) e
 	if _, err := s.cfg.Bounds.Check(fray.Place{Pos: aim}); err != nil {
 		return err
 	}
-	if err := s.checkRange(a.Place.Pos.Dist(aim), w.Range); err != nil {
-		return err
+	if _, m := s.passedWithin(now, a, aim, w.Range, outage); !m.none() {
+		return m.err()
 	}
 	return s.checkAreaRoom(now)
 }
@@ -85,16 +89,23 @@ func checkAble(a *fighter) error {
 		return refuse.Because(fray.ErrNotInWorld, "The attacker is not in the world.")
 	case a.fallen():
 		return refuse.Because(fray.ErrDead, "The attacker is dead.")
-	case a.Restrained:
+	case a.restrained():
 		return refuse.Because(ErrRestrained, "The attacker cannot fight now.")
 	}
 	return nil
 }
 
+func (f *fighter) restrained() bool { return f.Restrained || f.down }
+
+// canAttack reports whether f is able to, or was until a moment ago and trades.
+func (f *fighter) canAttack(now time.Time) bool {
+	return !f.Absent && ((!f.fallen() && !f.restrained()) || (f.trades && !now.After(f.tradeEnds)))
+}
+
 // wield returns the arm of a weapon that an able attacker holds.
-func wield(a *fighter, w *Weapon) (*arm, error) {
-	if err := checkAble(a); err != nil {
-		return nil, err
+func wield(now time.Time, a *fighter, w *Weapon) (*arm, error) {
+	if !a.canAttack(now) {
+		return nil, checkAble(a)
 	}
 	if held := a.arm(w.ID); held != nil {
 		return held, nil
@@ -107,45 +118,44 @@ func wield(a *fighter, w *Weapon) (*arm, error) {
 
 // use spends one use of a weapon. It is the last check of a call, as it
 // changes the attacker when it passes.
-func (s *System) use(now time.Time, a *fighter, w *Weapon) error {
-	held, err := wield(a, w)
-	switch {
-	case err != nil:
+func (s *System) use(now time.Time, a *fighter, w *Weapon, outage time.Duration) error {
+	held, err := wield(now, a, w)
+	if err != nil {
 		return err
+	}
+	// Uses that an outage held up are counted from when it began.
+	sent, early := now, s.cfg.ShotBurst+outage
+	if outage > 0 {
+		sent = now.Add(-outage)
+	}
+	due := a.drawDue(sent, w)
+	switch {
 	case w.Class.usesAmmo() && held.ammo == 0:
 		return refuse.Because(ErrNoAmmo, "The %s is empty.", w.Name)
-	case !held.rate.Allow(now, w.Interval, s.cfg.ShotBurst):
+	case a.drawn != w && w.Draw > 0 && due.Sub(sent) > early:
+		return refuse.Because(fray.ErrTooFast, "The %s takes %v to draw.", w.Name, w.Draw)
+	case !held.rate.Allow(sent, w.Interval, early):
 		return refuse.Because(fray.ErrTooFast, "The %s allows one use in %v.", w.Name, w.Interval)
 	}
 	held.ammo = max(held.ammo-1, 0)
+	a.drawn, a.drawnAt = w, due
+	if a.patient != nil {
+		s.endRevive(a, ReviveAttacked)
+	}
 	return nil
 }
 
-func (s *System) checkRange(dist, reach float32) error {
-	most := reach + s.cfg.Slack
-	if dist <= most { // NaN fails
-		return nil
+// drawDue returns when a use of w is due, if it is wanted at a given time.
+func (h *hands) drawDue(wanted time.Time, w *Weapon) time.Time {
+	if h.drawn == nil {
+		return wanted
 	}
-	return refuse.Over(fray.ErrTooFar, dist, most, "Out of range (%.1f m; %v m at most).", dist, most)
-}
-
-func (f *fighter) keepShot(now time.Time, sh shot) {
-	drop := max(len(f.shots)+1-maxShots, 0)
-	for drop < len(f.shots) && now.After(f.shots[drop].until) {
-		drop++
+	due := h.drawnAt
+	if h.drawn != w {
+		due = due.Add(w.Draw)
 	}
-	f.shots = append(slices.Delete(f.shots, 0, drop), sh)
-}
-
-// nextShot returns the index, from start on, of a live shot with w in the
-// victim's interior and world, or -1.
-func (f *fighter) nextShot(now time.Time, start int, w *Weapon, victim fray.Place) int {
-	for i := start; i < len(f.shots); i++ {
-		if sh := &f.shots[i]; sh.weapon == w && sh.from.Meets(victim) && !now.After(sh.until) {
-			return i
-		}
+	if due.Before(wanted) {
+		return wanted
 	}
-	return -1
+	return due
 }
-
-func (f *fighter) spendShot(i int) { f.shots = slices.Delete(f.shots, i, i+1) }

@@ -6,7 +6,7 @@ import (
 	"github.com/fray/fray"
 )
 
-const trailLen = 16
+const trailLen = 64
 
 // trail is a ring of a character's recent positions. The zero value is empty.
 type trail struct {
@@ -36,7 +36,7 @@ func (s *System) Track(now time.Time, id fray.ID, pos fray.Vec3) {
 	if f.trail.marks == nil {
 		f.trail = trail{start: now, marks: make([]mark, trailLen)}
 	}
-	f.trail.add(mark{now.Sub(f.trail.start), pos}, s.cfg.MaxRewind/(trailLen-2))
+	f.trail.add(mark{now.Sub(f.trail.start), pos}, s.cfg.MaxRewind/(trailLen-2)+s.cfg.MaxOutage/(trailLen-2))
 }
 
 // Teleported forgets where a character has been, so that nobody hits him there.
@@ -55,7 +55,7 @@ func (t *trail) clear() { t.size = 0 }
 func (t *trail) back(n uint8) *mark { return &t.marks[(t.newest-n)%trailLen] }
 
 // add keeps marks at least gap apart, but for the newest, so that the ring
-// spans the whole rewind at any frame rate.
+// spans the longest rewind and outage at any frame rate.
 func (t *trail) add(m mark, gap time.Duration) {
 	if t.size < 2 || t.last-t.lastButOne >= gap {
 		t.newest++
@@ -82,14 +82,21 @@ func (f *fighter) rewound(now time.Time, ago time.Duration) fray.Vec3 {
 	return t.back(t.size - 1).pos
 }
 
-// nearest returns how close f's trail has come to a point within some time.
-func (f *fighter) nearest(now time.Time, within time.Duration, to fray.Vec3) float32 {
-	least := f.rewound(now, within).Dist(to)
-	if t := &f.trail; !t.empty() {
-		since := now.Sub(t.start) - within
-		for n := uint8(0); n < t.size && t.back(n).at >= since; n++ {
-			least = min(least, t.back(n).pos.Dist(to))
+// passedWithin finds where f has been within reach of a point, now or up to some
+// time ago. Its evidence has the point as From.
+func (s *System) passedWithin(now time.Time, f *fighter, point fray.Vec3, reach float32, within time.Duration) (Evidence, miss) {
+	best := Evidence{From: point, To: f.Place.Pos, Distance: f.Place.Pos.Dist(point)}
+	if t := &f.trail; best.Distance > reach && within > 0 && !t.empty() {
+		try := func(pos fray.Vec3, ago time.Duration) {
+			if dist := pos.Dist(point); dist < best.Distance {
+				best.To, best.Distance, best.Rewind = pos, dist, ago
+			}
 		}
+		present := now.Sub(t.start)
+		for n := uint8(0); n < t.size && present-t.back(n).at <= within; n++ {
+			try(t.back(n).pos, present-t.back(n).at)
+		}
+		try(f.rewound(now, within), within)
 	}
-	return least
+	return best, s.inRange(best.Distance, reach)
 }

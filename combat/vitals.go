@@ -18,12 +18,15 @@ type Status struct {
 	Invulnerable bool
 	// Settled is the Seq of the last report that these figures take account of.
 	Settled uint32
+	// Downed is set from a downing until the revive, death or respawn. Health is
+	// then what it takes to finish them.
+	Downed bool
 }
 
 // Status returns a character's standing.
 func (s *System) Status(id fray.ID) (Status, bool) {
 	if f := s.fighters.Get(id); f != nil {
-		return Status{Health: f.health, Armour: f.armour, Dead: f.dead, Invulnerable: f.invulnerable, Settled: f.settled}, true
+		return Status{Health: f.health, Armour: f.armour, Dead: f.dead, Invulnerable: f.invulnerable, Settled: f.settled, Downed: f.down}, true
 	}
 	if _, ok := s.host.Fighter(id); ok && !id.IsZero() {
 		return Status{Health: s.cfg.FullHealth}, true
@@ -87,6 +90,7 @@ func (s *System) Respawned(id fray.ID) error {
 	if err != nil {
 		return err
 	}
+	s.endRevive(p, ReviveRespawned)
 	p.lives++
 	p.life = life{health: s.cfg.FullHealth, blame: blame{shares: p.shares[:0]}}
 	p.arms = p.arms[:0]
@@ -94,11 +98,27 @@ func (s *System) Respawned(id fray.ID) error {
 	return nil
 }
 
-// Kill ends a life by the host's order, with no killer and no weapon.
+// Kill ends a life by the host's order, with no killer and no weapon. Someone who
+// has taken a lethal hit, and is dying or downed, stays that attacker's kill.
 func (s *System) Kill(now time.Time, id fray.ID) error {
 	p, err := s.unburied(id)
-	if err = cmp.Or(err, s.events.CheckRoom()); err == nil {
-		s.bury(now, p, Death{Weapon: fray.NoWeapon, Credit: ByHost})
+	switch err = cmp.Or(err, s.events.CheckRoom()); {
+	case err != nil:
+	case p.fallen() || p.down:
+		s.die(now, p, fray.NoWeapon)
+	default:
+		s.bury(now, p, verdict{credit: ByHost, weapon: fray.NoWeapon}, nil)
+	}
+	return err
+}
+
+// KillBy ends a life by the host's order and gives the kill to killer, whoever
+// hurt the victim before. The weapon is in the catalog, or [fray.NoWeapon]. As
+// always, a teammate is no killer.
+func (s *System) KillBy(now time.Time, victim, killer fray.ID, weapon fray.Weapon) error {
+	v, by, err := s.creditParties(victim, killer)
+	if err = cmp.Or(err, s.weapons.checkOptional(weapon), s.events.CheckRoom()); err == nil {
+		s.bury(now, v, verdict{credit: ByHost, author: by, weapon: weapon}, nil)
 	}
 	return err
 }
@@ -118,8 +138,9 @@ func (s *System) unburied(id fray.ID) (*fighter, error) {
 	return p, nil
 }
 
-// wound applies a checked hit, and queues its event.
-func (s *System) wound(now time.Time, victim, attacker *fighter, hit *Hit) {
+// wound applies a checked hit, and queues its event. blamed is set if the hit
+// had no attacker of its own.
+func (s *System) wound(now time.Time, victim, attacker *fighter, hit *Hit, blamed bool) {
 	hit.At = now
 	if !hit.Blocked {
 		victim.armour -= clamp(hit.Armour, victim.armour)
@@ -129,7 +150,17 @@ func (s *System) wound(now time.Time, victim, attacker *fighter, hit *Hit) {
 			victim.health -= hit.Health
 		}
 		victim.note(hit, attacker)
+		if s.cfg.BlameTime > 0 && attacker != nil && !blamed {
+			victim.blamed = record{author: attacker, until: now.Add(s.cfg.BlameTime)}
+		}
 	}
 	e := s.events.Extend()
 	e.Kind, e.Hit = EventHit, *hit
+	switch {
+	case victim.patient == nil && !victim.down:
+	case hit.Lethal && !s.canGoDown(victim):
+		s.endRevive(victim, ReviveDied)
+	case !hit.Blocked && hit.Type != fray.HitOverTime:
+		s.endRevive(victim, ReviveHit)
+	}
 }

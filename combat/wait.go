@@ -24,7 +24,9 @@ type heldReport struct {
 
 func (s *System) hold(f *fighter, h heldReport) error {
 	switch n := len(f.held); {
-	case n > 0 && f.held[n-1].death:
+	case n > 0 && f.held[n-1].death && h.death && s.cfg.Downed.BleedOut > 0:
+		return nil // a client repeats it until it hears that it is downed
+	case n > 0 && f.held[n-1].death && s.cfg.Downed.BleedOut == 0:
 		return errDead()
 	case n >= maxHeld && !h.death:
 		return refuse.Over(fray.ErrFull, n+1, maxHeld, "Too many reports are waiting for their shots.")
@@ -61,7 +63,7 @@ func (s *System) retryWaiting(now time.Time, author *fighter) {
 func (s *System) settle(now time.Time, f *fighter, h *heldReport) bool {
 	if h.death {
 		if v, err := s.unburied(f.id); err == nil && v.Life == h.report.Life {
-			s.die(now, f, h.report.Weapon)
+			s.takeDeathWord(now, f, h.report.Weapon)
 		}
 		return true
 	}

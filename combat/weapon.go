@@ -57,7 +57,7 @@ type Weapon struct {
 	ID       fray.Weapon
 	Name     string
 	Class    Class
-	Damage   float32       // of a resolved hit
+	Damage   float32       // of one resolved hit
 	Range    float32       // metres
 	Interval time.Duration // the least time between uses
 
@@ -69,6 +69,27 @@ type Weapon struct {
 	// lasts for Lifetime (default Config.ShotLifetime).
 	Radius   float32
 	Lifetime time.Duration
+
+	// Pellets is how many hits one use can make, each for Damage, on one victim
+	// or on several. Default 1.
+	Pellets int
+	// Victims is how many different characters each of those can pass through,
+	// as a cleaving blow or a penetrating round does. Default 1.
+	Victims int
+
+	// Speed, if set, is that of a projectile in metres a second. Its claim then
+	// needs a [Shot], and counts only once it could have landed.
+	Speed float32
+	// Flight, if set, is the longest that a projectile is in the air. For a weapon
+	// with a radius it is the fuse: the time until its area starts.
+	Flight time.Duration
+
+	Falloff Falloff
+	Parts   Parts
+	// Pierce is the share of the damage that ignores armour, from 0 to 1.
+	Pierce float32
+	// Draw is the least time from a use of another weapon to a use of this one.
+	Draw time.Duration
 }
 
 // The weapons of the default catalog.
@@ -92,6 +113,9 @@ const (
 )
 
 // DefaultWeapons returns a new copy of the default catalog.
+//
+// Its sniper reaches 300 m, but by default a server shows a client only those
+// within 200 m: raise the server's ViewRadius to use all of that range.
 func DefaultWeapons() []Weapon {
 	const ms = time.Millisecond
 	return []Weapon{
@@ -109,8 +133,8 @@ func DefaultWeapons() []Weapon {
 		{ID: Explosion, Name: "explosion", Class: ClassExplosive, Damage: 80},
 		{ID: Drowning, Name: "drowning", Class: ClassEnvironment, Damage: 10},
 		{ID: Fall, Name: "fall", Class: ClassEnvironment, Damage: 20, Type: fray.HitFall},
-		{ID: Bow, Name: "bow", Class: ClassProjectile, Damage: 40, Range: 80, Interval: 1200 * ms},
-		{ID: Firebolt, Name: "firebolt", Class: ClassSpell, Damage: 30, Range: 40, Interval: 1500 * ms},
+		{ID: Bow, Name: "bow", Class: ClassProjectile, Damage: 40, Range: 80, Interval: 1200 * ms, Flight: 3000 * ms},
+		{ID: Firebolt, Name: "firebolt", Class: ClassSpell, Damage: 30, Range: 40, Interval: 1500 * ms, Flight: 2000 * ms},
 	}
 }
 
@@ -148,6 +172,7 @@ func (w *Weapon) check() error {
 	return cmp.Or(
 		refuse.UnlessAmount("Damage", w.Damage), refuse.UnlessAmount("Range", w.Range),
 		refuse.UnlessAmount("MaxLoss", w.MaxLoss), refuse.UnlessAmount("Radius", w.Radius),
+		w.checkBallistics(),
 	)
 }
 

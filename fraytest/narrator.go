@@ -37,6 +37,20 @@ func (n narrator) tell(event world.Event) string {
 		return fmt.Sprintf("%s crept up on %s (%s)", n.name(e.Attacker), n.name(e.Victim), n.weapon(e.Weapon))
 	case world.Death:
 		return n.death(e)
+	case world.Downed:
+		if e.Attacker.IsZero() {
+			return fmt.Sprintf("%s went down %s", n.name(e.Victim), n.how(e.Weapon, e.Part))
+		}
+		return fmt.Sprintf("%s downed %s %s", n.name(e.Attacker), n.name(e.Victim), n.how(e.Weapon, e.Part))
+	case world.ReviveStart:
+		return fmt.Sprintf("%s started to revive %s", n.name(e.Reviver), n.name(e.Victim))
+	case world.ReviveEnd:
+		return fmt.Sprintf("%s stopped reviving %s (%s)", n.name(e.Reviver), n.name(e.Victim), e.Reason)
+	case world.Revived:
+		if e.Reviver.IsZero() {
+			return n.name(e.Victim) + " was revived"
+		}
+		return fmt.Sprintf("%s revived %s", n.name(e.Reviver), n.name(e.Victim))
 	case world.Corpse:
 		return n.name(e.Owner) + " left a corpse"
 	case world.Arrive:
@@ -76,6 +90,9 @@ func (n narrator) death(e world.Death) string {
 	line := fmt.Sprintf("%s killed %s %s", n.name(e.Killer), n.name(e.Victim), n.how(e.Weapon, e.Part))
 	if e.Killer.IsZero() {
 		line = fmt.Sprintf("%s died %s", n.name(e.Victim), n.how(e.Weapon, e.Part))
+	}
+	if !e.Finisher.IsZero() {
+		line += ", finished by " + n.name(e.Finisher)
 	}
 	var helpers []string
 	for _, a := range e.Assists {

@@ -1,6 +1,9 @@
 package wire_test
 
 import (
+	"time"
+
+	"github.com/fray/fray"
 	"github.com/fray/fray/wire"
 )
 
@@ -12,7 +15,21 @@ type addition struct {
 }
 
 func additions() []addition {
+	ann, bob := fray.ID{Slot: 3, Gen: 1}, fray.ID{Slot: 300, Gen: 70_000}
 	return []addition{
 		{"ServerHello with capabilities", &wire.ServerHello{Name: "Ann", TickRate: 30, Capabilities: 6}},
+		{"Catalog", &wire.Catalog{Weapons: 300}},
+		{"Weapon", &wire.Weapon{
+			ID: 300, Name: "crossbow", Class: 4, Type: fray.HitProjectile, Damage: 45, MaxLoss: 90, Range: 60,
+			Interval: 2 * time.Second, Draw: 700 * time.Millisecond, Radius: 1.5, Lifetime: time.Second, Speed: 55, Flight: 3 * time.Second,
+			Pellets: 3, Victims: 2, Pierce: 0.25, FalloffStart: 20, FalloffEnd: 50, FalloffLeast: 0.5,
+			Parts: [10]float32{1, 1, 1, 1, 1, 1, 1, 0.75, 1, 2},
+		}},
+		{"Downed", &wire.Downed{
+			ID: ann, Down: true, Attacker: bob, Weapon: 31, Part: fray.Head,
+			BleedsOut: 90 * time.Second, Reviver: fray.ID{Slot: 4, Gen: 2}, GetsUp: 65 * time.Second, Ended: "hit",
+		}},
+		{"Revive", &wire.Revive{Life: 2, Victim: bob}},
+		{"Death with a finisher", &wire.Death{Victim: ann, Killer: bob, Weapon: 31, Part: fray.Head, Finisher: fray.ID{Slot: 4, Gen: 2}}},
 	}
 }

@@ -156,6 +156,8 @@ type Death struct {
 	Killer fray.ID
 	Weapon fray.Weapon
 	Part   fray.BodyPart
+	// Finisher is who ended the life of someone downed, or nobody. It needs [CanRevive].
+	Finisher fray.ID
 }
 
 // Kind returns [KindDeath].
@@ -166,6 +168,8 @@ func (m *Death) fields(c codec) codec {
 	c.id(&m.Killer)
 	number(&c, &m.Weapon)
 	number(&c, &m.Part)
+	c.appended()
+	c.id(&m.Finisher)
 	return c
 }
 

@@ -55,6 +55,10 @@ const (
 	KindState
 	KindBaseline
 	KindRefused
+	KindCatalog
+	KindWeapon
+	KindDowned
+	KindRevive
 
 	// KindCustom is the first of the kinds that are kept for the host: a
 	// [Custom] message has this kind plus its topic.
@@ -98,6 +102,10 @@ var kinds = [...]struct {
 	KindState:           {"State", empty[State]},
 	KindBaseline:        {"Baseline", empty[Baseline]},
 	KindRefused:         {"Refused", empty[Refused]},
+	KindCatalog:         {"Catalog", empty[Catalog]},
+	KindWeapon:          {"Weapon", empty[Weapon]},
+	KindDowned:          {"Downed", empty[Downed]},
+	KindRevive:          {"Revive", empty[Revive]},
 }
 
 func empty[T any, P interface {

@@ -13,6 +13,14 @@ type Capabilities uint32
 // CanCarry is set by a client that can play a carry.
 const CanCarry Capabilities = 1
 
+// The capabilities that came after the first release.
+const (
+	// CanReadCatalog brings [Catalog] and [Weapon].
+	CanReadCatalog Capabilities = 2 << iota
+	// CanRevive brings [Downed], [Revive] and the finisher in [Death].
+	CanRevive
+)
+
 // ClientHello is a client's first message, once the link is encrypted.
 type ClientHello struct {
 	Name         string

@@ -46,6 +46,7 @@ func (in *Input) Shoot(shot combat.Shot) error {
 	w := in.w
 	err := in.spending(shot.Attacker, shot.Weapon, func() error { return w.combat.Shoot(w.now, shot) })
 	if err == nil {
+		shot.Outage = 0 // it is about the connection, not about what happened
 		w.raise(Shot(shot))
 		w.post(Effect{Audience: ToViewers, Subject: shot.Attacker, Notice: Shot(shot)})
 	}
@@ -68,6 +69,7 @@ func (in *Input) Claim(claim combat.Claim) error {
 		return err
 	})
 	if err == nil {
+		w.settle() // the filters must see the end of a revive that the attack broke off
 		err = w.Combat.land(blow)
 	}
 	return in.done(Refused{Who: claim.Attacker, Action: ActionClaim, Other: claim.Victim, Weapon: claim.Weapon}, err)

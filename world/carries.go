@@ -7,6 +7,7 @@ import (
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/carry"
+	"github.com/fray/fray/combat"
 	"github.com/fray/fray/internal/refuse"
 )
 
@@ -26,6 +27,9 @@ func (c *Carries) KnockOut(id fray.ID, lasts time.Duration) error {
 // KnockOutWith is KnockOut with all its terms, such as a crawl. Doing either
 // again replaces both the timer and the crawl.
 func (c *Carries) KnockOutWith(o carry.KnockOutOrder) error {
+	if _, down := c.w.Combat.Downed(o.Who); down {
+		return refuse.Because(carry.ErrKnockedOut, "They are downed, which only a revive ends.")
+	}
 	return c.order(o.Who, func() error { return c.w.knockOut(o) })
 }
 
@@ -43,8 +47,12 @@ func (w *World) knockOut(o carry.KnockOutOrder) error {
 	return err
 }
 
-// Wake ends a knock-out. Waking someone who is awake succeeds.
+// Wake ends a knock-out. Waking someone who is awake succeeds, and waking someone
+// downed revives them.
 func (c *Carries) Wake(id fray.ID) error {
+	if _, down := c.w.Combat.Downed(id); down {
+		return c.w.Combat.Revive(combat.Revive{Victim: id})
+	}
 	return c.order(id, func() error { return c.w.carry.Wake(id) })
 }
 

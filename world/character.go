@@ -27,6 +27,8 @@ type Character struct {
 
 	Health, Armour float32
 	Invulnerable   bool
+	// Downed is set, beside KnockedOut, while they bleed out. See [Combat.Downed].
+	Downed bool
 
 	carry.Status
 }
@@ -99,7 +101,7 @@ func (w *World) describe(e *entry) Character {
 		ID: e.id, Kind: e.kind, Name: c.Name, Account: e.account, Owner: e.owner,
 		Team: c.Team, Look: e.look, Place: c.Place,
 		Phase: e.phase, Life: e.life, Leaving: e.leaving, Frozen: e.frozen,
-		Health: vitals.Health, Armour: vitals.Armour, Invulnerable: vitals.Invulnerable,
+		Health: vitals.Health, Armour: vitals.Armour, Invulnerable: vitals.Invulnerable, Downed: vitals.Downed,
 		Status: w.carry.Status(e.id),
 	}
 }

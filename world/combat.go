@@ -6,7 +6,6 @@ import (
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/combat"
-	"github.com/fray/fray/internal/refuse"
 )
 
 // Combat holds the orders about weapons, health and damage, for players and
@@ -68,9 +67,22 @@ func (c *Combat) SetInvulnerable(id fray.ID, on bool) error {
 	return c.order(id, func() error { return c.w.combat.SetInvulnerable(id, on) }, c.w.announce)
 }
 
-// Kill ends a life with no killer and no weapon.
+// Kill ends a life with no killer and no weapon. Someone who has taken a lethal
+// hit, and is dying or downed, stays that attacker's kill.
 func (c *Combat) Kill(id fray.ID) error {
 	return c.order(id, func() error { return c.w.combat.Kill(c.w.now, id) }, nil)
+}
+
+// KillBy ends a life and gives the kill to killer. The weapon may be [fray.NoWeapon].
+func (c *Combat) KillBy(victim, killer fray.ID, weapon fray.Weapon) error {
+	return c.order(victim, func() error { return c.w.combat.KillBy(c.w.now, victim, killer, weapon) }, nil)
+}
+
+// Blame makes author the attacker of all damage to victim that has none, such as
+// a fall or a zone's, for as long as lasts or, if that is 0, for the life.
+// Blaming nobody ends it.
+func (c *Combat) Blame(victim, author fray.ID, lasts time.Duration) error {
+	return c.order(victim, func() error { return c.w.combat.Blame(c.w.now, victim, author, lasts) }, nil)
 }
 
 // Deal deals the host's own damage, through the filters. It needs no reach or
@@ -121,70 +133,4 @@ func (c *Combat) order(id fray.ID, change func() error, tell func(*entry)) error
 		tell(e)
 	}
 	return nil
-}
-
-// Verdict is a damage filter's answer. The zero value keeps the hit as it is.
-type Verdict struct {
-	replace, block bool
-	health         float32
-}
-
-// Keep leaves a hit as it is.
-func Keep() Verdict { return Verdict{} }
-
-// Replace sets the health that a hit takes. 0 or less cancels it.
-func Replace(health float32) Verdict { return Verdict{replace: true, health: health} }
-
-// Cancel undoes a hit whole, armour included. It raises nothing.
-func Cancel() Verdict { return Replace(0) }
-
-// Block turns a hit into one that takes nothing and earns nothing, but is raised.
-func Block() Verdict { return Verdict{block: true} }
-
-// Filter has fn judge every resolved hit before anything changes. The hit's
-// Health is what the armour leaves over, and may be more than the victim has.
-// Reported hits do not pass through it.
-//
-// Each filter sees the verdict of those before it, and none sees a hit that is
-// blocked, cancelled or can no longer land. A filter may call anything; the hit
-// is checked again afterwards. One that panics keeps the hit.
-func (c *Combat) Filter(fn func(Hit) Verdict) (remove func()) { return c.filters.add(fn) }
-
-// land takes a checked blow through the filters and commits it.
-func (c *Combat) land(blow combat.Blow) error {
-	w := c.w
-	if err := w.bus.checkDepth(); err != nil {
-		return err
-	}
-	blow.At = w.now
-	life := w.entry(blow.Victim).life
-	for _, filter := range c.filters.list {
-		if blow.Blocked || !w.canBeHurt(blow.Victim, life) {
-			break
-		}
-		var v Verdict
-		w.bus.guard("a damage filter", func() { v = (*filter)(Hit(blow.Hit)) })
-		switch {
-		case v.block:
-			blow.Blocked = true
-		case !v.replace:
-		case v.health <= 0:
-			return nil
-		case refuse.UnlessAmount("", v.health) != nil:
-			w.ReportError(refuse.UnlessAmount("damage filter's answer", v.health))
-		default:
-			vitals, _ := w.combat.Status(blow.Victim)
-			blow.Health, blow.Lethal = v.health, v.health >= vitals.Health
-		}
-	}
-	err := w.combat.Commit(w.now, blow)
-	w.settle()
-	return err
-}
-
-// canBeHurt reports whether id is still in that life, alive and vulnerable.
-func (w *World) canBeHurt(id fray.ID, life fray.Life) bool {
-	e := w.entry(id)
-	vitals, _ := w.combat.Status(id)
-	return e != nil && e.inWorld() && e.life == life && vitals.Health > 0 && !vitals.Invulnerable
 }

@@ -24,6 +24,9 @@ type entry struct {
 	leaving bool
 	frozen  bool
 
+	diesOutright bool
+	downed       bool // as clients were last told
+
 	jumps    uint8
 	weapon   fray.Weapon
 	extraLen uint8
@@ -140,7 +143,7 @@ func (f facts) Fighter(id fray.ID) (combat.Fighter, bool) {
 	return combat.Fighter{
 		Place: c.Place, Team: c.Team, Life: e.life,
 		Absent: !e.inWorld(), Leaving: e.leaving,
-		Restrained: e.frozen || f.w.carry.Status(id).Restrained(),
+		Restrained: e.frozen || f.w.carry.Status(id).Restrained(), DiesOutright: e.diesOutright,
 	}, true
 }
 

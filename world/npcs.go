@@ -43,7 +43,7 @@ func (n *NPCs) Create(npc NPC) (fray.ID, error) {
 	if err = cmp.Or(err, w.checkRoom()); err != nil {
 		return fray.ID{}, err
 	}
-	e := &entry{phase: spawn.Alive, life: 1, look: look, visible: true}
+	e := &entry{phase: spawn.Alive, life: 1, look: look, visible: true, diesOutright: true}
 	if err := w.add(roster.Character{Kind: fray.NPC, Name: npc.Name, Team: npc.Team, Place: npc.Place}, e); err != nil {
 		return fray.ID{}, err
 	}

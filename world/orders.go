@@ -8,12 +8,14 @@ import (
 	"github.com/fray/fray/spawn"
 )
 
-// SetTeam puts a player or an NPC on a team.
+// SetTeam puts a player or an NPC on a team. What is in the air is still judged
+// by the teams at the time of its firing.
 func (w *World) SetTeam(id fray.ID, team fray.Team) error {
 	e, err := w.fighter(id)
 	if err != nil {
 		return err
 	}
+	w.combat.ChangingTeam(id)
 	w.must(w.roster.SetTeam(id, team))
 	w.Spawns.preview(e)
 	w.announce(e)

@@ -10,8 +10,8 @@ import (
 )
 
 // This file holds every rule that spans packages. When one cause has several
-// effects, they come in this order: damage, carry end, wake, and then the
-// death, leave or respawn itself.
+// effects, they come in this order: damage, revive end, carry end, wake, and then
+// the death, leave or respawn itself.
 
 // settle applies all that the rule packages have queued. Every call that may
 // have changed one of them ends with it. What it applies must not call it
@@ -32,6 +32,8 @@ func (w *World) settle() {
 			due = append(due, dueBlow{e.Blow, w.entry(e.Blow.Victim).life})
 		case combat.EventRefused:
 			w.Input.refuseReport(e.Report, e.Err)
+		default:
+			w.downedEvent(&e)
 		}
 	}
 	w.settleCarry(fray.ID{})
@@ -76,6 +78,7 @@ func (w *World) died(d combat.Death) {
 	w.settleCarry(fray.ID{})
 	w.NPCs.halt(e)
 	w.tellVitals(e)
+	w.tellIfUp(e)
 	w.announce(e)
 	w.post(Effect{Audience: ToSubjectAndViewers, Subject: e.id, Also: d.Killer, Notice: Death(d)})
 	w.raise(Death(d))
@@ -145,6 +148,7 @@ func (w *World) carryChanged(e *carry.Event, displaced fray.ID) {
 // restrain brings a character's freedom of movement in line with his state.
 func (w *World) restrain(e *entry) {
 	status := w.carry.Status(e.id)
+	w.restrainRevive(e, status)
 	if status.Down() || e.frozen {
 		w.NPCs.halt(e)
 	}
@@ -195,9 +199,11 @@ func (w *World) granted(e *entry, g spawn.Grant) {
 
 // endLife clears what a life leaves behind, before a respawn at next or a recall.
 func (w *World) endLife(e *entry, next fray.Place) {
+	w.stopRevive(e, combat.ReviveRespawned)
 	w.carry.Respawned(e.id, next)
 	w.settleCarry(e.id)
 	w.must(w.combat.Respawned(e.id))
+	w.tellIfUp(e)
 	w.NPCs.halt(e)
 	w.corpses.abandon(e.id)
 	e.setPose(0, nil)
@@ -215,6 +221,7 @@ func (w *World) startLife(e *entry, at fray.Place) {
 // withdraw takes a character out of everything but the roster, where he can be
 // read until his last event has been handled. The caller settles.
 func (w *World) withdraw(e *entry) {
+	w.stopRevive(e, combat.ReviveLeft)
 	w.carry.Forget(e.id)
 	w.settleCarry(e.id)
 	w.NPCs.halt(e)

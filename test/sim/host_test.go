@@ -254,7 +254,7 @@ var orders = []weighted[order]{
 	{"change world", 4, func(s *sim, id fray.ID) error { return s.w.SetVirtualWorld(id, pick[uint32](s, 0, 0, 0, 1)) }},
 	{"change team", 10, func(s *sim, id fray.ID) error {
 		team := fray.Team(s.IntN(3))
-		return s.model.unless(s.w.SetTeam(id, team), id, func(c *character) { c.team = team })
+		return s.model.unless(s.w.SetTeam(id, team), id, func(c *character) { c.team, c.joined = team, s.w.Now() })
 	}},
 	{"set health", 3, func(s *sim, id fray.ID) error {
 		health := float32(1 + s.IntN(150))

@@ -80,8 +80,8 @@ func (m *model) clientsHit(h world.Hit, victim *character) {
 		if h.Weapon == combat.Grenade {
 			lasts = 5 * time.Second
 		}
-		m.expect(h.At.Sub(attacker.shots[h.Weapon]) <= lasts, "a reported hit has a cause")
-		m.expect(s.worldCfg.Combat.FriendlyFire || !allied(attacker, victim), "teammates do not hurt each other")
+		m.expect(h.At.Sub(attacker.shots[h.Weapon]) <= lasts+2*time.Second, "a reported hit has a cause")
+		m.expect(s.worldCfg.Combat.FriendlyFire || !allied(attacker, victim) || h.At.Sub(attacker.joined) < 7*time.Second || h.At.Sub(victim.joined) < 7*time.Second, "teammates do not hurt each other")
 	}
 }
 
@@ -113,7 +113,7 @@ func (m *model) death(d world.Death) {
 func (m *model) verdict(victim *character) (d world.Death, suspect fray.ID) {
 	pending := func(r record) bool { return m.s.w.Now().Sub(r.at) <= 5*time.Second }
 	switch last := victim.last(); {
-	case victim.doomed:
+	case victim.doomed && victim.fell.IsZero():
 		d = world.Death{Credit: combat.ByHost, Weapon: fray.NoWeapon}
 	case pending(victim.stabbed):
 		d, suspect = world.Death{Credit: combat.ByStealth, Weapon: victim.stabbed.weapon}, victim.stabbed.author

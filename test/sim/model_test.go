@@ -30,10 +30,11 @@ type pending struct {
 }
 
 type character struct {
-	id   fray.ID
-	bot  *bot // nil unless a player
-	gone bool
-	team fray.Team
+	id     fray.ID
+	bot    *bot // nil unless a player
+	gone   bool
+	team   fray.Team
+	joined time.Time // that team
 	life
 	shots map[fray.Weapon]time.Time // the latest of each
 
@@ -149,7 +150,7 @@ func (m *model) handle(event world.Event) {
 		c.life = life{number: e.Life, health: 100}
 	case world.Shot:
 		c := m.get(e.Attacker)
-		m.expect(c.alive() && c.free() && e.Life == c.number, "only the living and free use weapons")
+		m.expect((c.alive() && c.free() || c.fell.Equal(m.s.w.Now())) && e.Life == c.number, "only the living and free use weapons")
 		c.shots[e.Weapon] = m.s.w.Now()
 	case world.Stealth:
 		m.get(e.Victim).stabbed = record{m.get(e.Attacker).id, e.Weapon, m.s.w.Now()}

@@ -20,6 +20,7 @@ type client struct {
 	conn   *link.Conn // the line's, one step nearer
 	player fray.ID    // nobody unless the connection is a member's
 	over   bool       // it has ended, and has been counted
+	outage outage
 	viewer replica.Viewer
 }
 

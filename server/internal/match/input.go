@@ -20,6 +20,9 @@ const rewindMargin = 200 * time.Millisecond
 
 // hear hands a client's messages to the world.
 func (m *Match) hear(c *client, messages []link.Message) {
+	if len(messages) > 0 {
+		c.outage.heard(m.world.Uptime(), m.cfg.Tick())
+	}
 	for _, in := range messages {
 		if c.player.IsZero() {
 			return
@@ -46,7 +49,7 @@ func (m *Match) hear(c *client, messages []link.Message) {
 func fromPlayer(kind wire.Kind) bool {
 	switch kind {
 	case wire.KindFrame, wire.KindRequestSpawn, wire.KindShoot, wire.KindClaim, wire.KindDamageReport,
-		wire.KindDeathReport, wire.KindSay, wire.KindGrab, wire.KindPutDown:
+		wire.KindDeathReport, wire.KindSay, wire.KindGrab, wire.KindPutDown, wire.KindRevive:
 		return true
 	}
 	return kind >= wire.KindCustom
@@ -56,6 +59,7 @@ func (m *Match) route(c *client, msg wire.Message, reliable bool) error {
 	to, id := m.world.Input, c.player
 	switch msg := msg.(type) {
 	case *wire.Frame:
+		c.outage.frame(m.world.Uptime())
 		return to.Move(world.Frame{
 			Frame:  spawn.Frame{Player: id, Warp: spawn.Warp(msg.Warp), Pace: msg.Pace, Pos: msg.Pose.Pos, Heading: msg.Pose.Heading},
 			Weapon: msg.Pose.Weapon, Extra: msg.Pose.Extra,
@@ -63,13 +67,13 @@ func (m *Match) route(c *client, msg wire.Message, reliable bool) error {
 	case *wire.RequestSpawn:
 		return m.countStale(to.During(msg.Life).RequestSpawn(id))
 	case *wire.Shoot:
-		return to.Shoot(combat.Shot{Attacker: id, Life: msg.Life, Weapon: msg.Weapon, Aim: msg.Aim})
+		return to.Shoot(combat.Shot{Attacker: id, Life: msg.Life, Weapon: msg.Weapon, Aim: msg.Aim, Outage: m.outage(c)})
 	case *wire.Claim:
 		return m.claim(c, msg)
 	case *wire.DamageReport:
 		return to.Report(combat.Report{
 			Victim: id, Life: msg.Life, Seq: msg.Seq, Attacker: msg.Attacker,
-			Weapon: msg.Weapon, Part: msg.Part, Health: msg.Health, Armour: msg.Armour,
+			Weapon: msg.Weapon, Part: msg.Part, Health: msg.Health, Armour: msg.Armour, Outage: m.outage(c),
 		})
 	case *wire.DeathReport:
 		return to.ReportDeath(combat.DeathReport{Victim: id, Life: msg.Life, Weapon: msg.Pose.Weapon})
@@ -77,6 +81,8 @@ func (m *Match) route(c *client, msg wire.Message, reliable bool) error {
 		return m.countStale(to.During(msg.Life).Grab(id, msg.Body))
 	case *wire.PutDown:
 		return m.countStale(putDown(to.During(msg.Life), id, msg))
+	case *wire.Revive:
+		return m.countStale(to.During(msg.Life).Revive(id, msg.Victim))
 	case *wire.Say:
 		return to.Say(id, msg.Text)
 	case *wire.Custom:
@@ -94,11 +100,16 @@ func (m *Match) countStale(err error) error {
 	return err
 }
 
+func (m *Match) outage(c *client) time.Duration {
+	return c.outage.length(m.world.Uptime(), c.conn.RTT())
+}
+
 func (m *Match) claim(c *client, msg *wire.Claim) error {
-	measured := c.conn.RTT() + m.cfg.ViewDelay() + rewindMargin
+	outage := m.outage(c)
+	measured := c.conn.RTT() + m.cfg.ViewDelay() + rewindMargin + outage
 	claim := combat.Claim{
 		Attacker: c.player, Life: msg.Life, Victim: msg.Victim, VictimLife: msg.VictimLife,
-		Weapon: msg.Weapon, Part: msg.Part, Delay: min(m.world.Uptime()-msg.Seen, measured),
+		Weapon: msg.Weapon, Part: msg.Part, Delay: min(m.world.Uptime()-msg.Seen, measured), Outage: outage,
 	}
 	if msg.Stealth {
 		return m.world.Input.ClaimStealth(claim)

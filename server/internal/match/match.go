@@ -82,11 +82,16 @@ func (m *Match) deliver() {
 }
 
 func (m *Match) apply(e *world.Effect) {
-	if drop, ok := e.Notice.(world.DropNotice); ok {
-		m.dismiss(e.Subject, drop)
-	} else {
-		m.replica.Apply(e)
+	switch n := e.Notice.(type) {
+	case world.DropNotice:
+		m.dismiss(e.Subject, n)
+		return
+	case world.GrantNotice, world.WarpNotice:
+		if member := m.members.of(e.Subject); member != nil && member.client != nil {
+			member.client.outage.pause()
+		}
 	}
+	m.replica.Apply(e)
 }
 
 // RefusalsChanged reports whether the world has refused input since the last call.

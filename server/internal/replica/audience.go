@@ -8,10 +8,12 @@ func (r *Replica) Apply(e *world.Effect) {
 		r.remove(e.Subject)
 		return
 	}
-	m, ok := r.encode(r.translate(e))
+	source := r.translate(e)
+	whole, ok := r.encode(source)
 	if !ok {
 		return
 	}
+	n := &notice{source, whole}
 	var audience []*Viewer
 	switch e.Audience {
 	case world.ToEveryone:
@@ -21,14 +23,14 @@ func (r *Replica) Apply(e *world.Effect) {
 	}
 	subject, also := r.viewerOf(e.Subject), r.viewerOf(e.Also)
 	if also != nil {
-		also.mail.add(m)
+		r.owe(also, n)
 	}
 	if subject != nil && subject != also && (e.Audience == world.ToSubject || e.Audience == world.ToSubjectAndViewers) {
-		subject.mail.add(m)
+		r.owe(subject, n)
 	}
 	for _, v := range audience {
 		if v != nil && v != also {
-			v.mail.add(m)
+			r.owe(v, n)
 		}
 	}
 }

@@ -99,6 +99,7 @@ func (r *Replica) describe(v *Viewer, e *entity) {
 		r.appear.State = append(r.appear.State, wire.Entry{Key: key, Value: value})
 	}
 	r.tell(v, &r.appear)
+	r.tellIfDowned(v, e.id)
 }
 
 func (r *Replica) tellVanish(v *Viewer, e *entity) {

@@ -47,9 +47,9 @@ func (ml *mail) add(m message) {
 	ml.owed = append(ml.owed, m)
 }
 
-// tell owes one viewer a message.
+// tell owes one viewer a message, or as much of it as the client knows.
 func (r *Replica) tell(v *Viewer, m wire.Message) {
-	if encoded, ok := r.encode(m); ok {
+	if encoded, ok := r.encode(reduce(m, v.capabilities)); ok {
 		v.mail.add(encoded)
 	}
 }

@@ -16,9 +16,6 @@ import (
 	"github.com/fray/fray/world"
 )
 
-// spoken is the capabilities that a server answers to in its hello.
-const spoken wire.Capabilities = 0
-
 // Config holds a replica's settings, with the defaults filled in. Package server
 // describes them.
 type Config struct {
@@ -42,6 +39,7 @@ type Replica struct {
 
 	viewers []*Viewer // by slot
 	bodies  bodies
+	catalog []fray.Weapon
 
 	tick     uint64
 	entities []entity   // by slot
@@ -71,6 +69,7 @@ func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities)
 		TickRate: uint16(r.cfg.TickRate), ViewDelay: r.cfg.ViewDelay(), Time: r.world.Uptime(),
 		Capabilities: v.capabilities,
 	})
+	r.openCatalog(v)
 }
 
 // Remove forgets a viewer whose connection has ended.
@@ -104,6 +103,10 @@ func (r *Replica) Serve(v *Viewer, line Line) {
 	r.Settle(v, line)
 	if v.due <= r.tick {
 		r.refresh(v, line)
+		r.Settle(v, line)
+	}
+	if len(v.catalog) > 0 && line.Backlog() < maxCatalogBacklog {
+		r.tellWeapons(v)
 		r.Settle(v, line)
 	}
 	r.snapshot(v, line)

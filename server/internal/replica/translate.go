@@ -45,7 +45,9 @@ func (r *Replica) translate(e *world.Effect) wire.Message {
 	case world.Stealth:
 		return &wire.Stealth{Attacker: n.Attacker, Victim: n.Victim, Weapon: n.Weapon}
 	case world.Death:
-		return &wire.Death{Victim: n.Victim, Killer: n.Killer, Weapon: n.Weapon, Part: n.Part}
+		return &wire.Death{Victim: n.Victim, Killer: n.Killer, Weapon: n.Weapon, Part: n.Part, Finisher: n.Finisher}
+	case world.DownedNotice:
+		return downedMessage(&n)
 	case world.CarryEnd:
 		return &wire.CarryEnd{Carrier: n.Carrier, Body: n.Body, Reason: string(n.Reason), Rest: n.Rest}
 	case world.Refused:

@@ -28,7 +28,8 @@ type Viewer struct {
 	player       fray.ID
 	capabilities wire.Capabilities
 
-	mail mail
+	mail    mail
+	catalog []fray.Weapon // those yet to be sent
 
 	slots     []uint32 // in view; the nearest first, as of the last search
 	vanished  []vanished
