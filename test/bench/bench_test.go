@@ -42,11 +42,25 @@ func TestRunReportsAndProfilesTheChosenPeers(t *testing.T) {
 	if err := run(t.Context(), append(args, dir), &out, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	if !regexp.MustCompile(`bytes out\nfloor .*\nudpconn .*\n$`).MatchString(out.String()) {
+	if !regexp.MustCompile(`bytes out\nfloor .*\nudpconn .*\n($|\n\d of 2 trials were disturbed.*\n(  .*\n)+$)`).MatchString(out.String()) {
 		t.Errorf("want a row for each peer and no ratios, got:\n%s", &out)
 	}
 	if profile, err := os.ReadFile(filepath.Join(dir, "floor.prof")); len(profile) == 0 {
 		t.Errorf("no profile: %v", err)
+	}
+}
+
+func TestFrayAlsoPlaysTheStillWorkload(t *testing.T) {
+	var out strings.Builder
+	if err := run(t.Context(), strings.Fields("-peers fray -clients 4 -rounds 1 -warmup 200ms -window 500ms"), &out, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`\nbytes moving [1-9]\d*\nbytes still [1-9]\d*\n$`).MatchString(out.String()) {
+		t.Errorf("want it to end with the bytes of both workloads, got:\n%s", &out)
+	}
+	var o options
+	if moving, still := o.job(subject), o.job(stillSubject); moving.Workload.MostlyStill || !still.Workload.MostlyStill {
+		t.Errorf("the jobs are %+v and %+v", moving, still)
 	}
 }
 
@@ -59,7 +73,7 @@ func TestServerThatFallsBehindLooksNoCheaper(t *testing.T) {
 	}
 	played := reply{End: sample{Clock: time.Second, Traffic: traffic{In: 1000}}}
 	got, err := summarize(workload{Clients: 100, Rate: 20}, served, played)
-	want := result{micros: 7, memory: 3000, deliveredIn: 0.75, deliveredOut: 0.5, bytesIn: 50, bytesOut: 600}
+	want := result{micros: 7, memory: 3000, deliveredIn: 0.75, deliveredOut: 0.5, bytesIn: 50, bytesOut: 600, bytesPerTick: 600}
 	if got != want || err != nil {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
@@ -68,14 +82,15 @@ func TestServerThatFallsBehindLooksNoCheaper(t *testing.T) {
 	}
 }
 
-func TestReportEndsWithRatiosOfMedians(t *testing.T) {
+func TestReportEndsWithRatiosAndBytesOfMedians(t *testing.T) {
 	var out strings.Builder
 	err := report(&out, options{peers: []string{"fray", "floor", "quic"}}, map[string][]result{
-		"fray":  {{micros: 90}, {micros: 14.2}, {micros: 1}},
-		"floor": {{micros: 9}, {micros: 11}},
-		"quic":  {{micros: 71}},
+		"fray":       {{micros: 90, bytesPerTick: 250}, {micros: 14.2, bytesPerTick: 900}, {micros: 1, bytesPerTick: 240}},
+		"fray-still": {{bytesPerTick: 104.6}},
+		"floor":      {{micros: 9}, {micros: 11}},
+		"quic":       {{micros: 71}},
 	})
-	if want := "\nratio fray/floor 1.42\nratio fray/quic 0.20\n"; err != nil || !strings.HasSuffix(out.String(), want) {
+	if want := "\nratio fray/floor 1.42\nratio fray/quic 0.20\nbytes moving 250\nbytes still 105\n"; err != nil || !strings.HasSuffix(out.String(), want) {
 		t.Errorf("got %v and:\n%s\nwant it to end with:%s", err, &out, want)
 	}
 }
@@ -91,7 +106,7 @@ func TestSizesFollowFrayUnlessGiven(t *testing.T) {
 }
 
 func TestBadFlagIsNamed(t *testing.T) {
-	for _, args := range []string{"-clients 0", "-rate 0", "-in 27", "-out 1201", "-rounds 0", "-warmup -1s", "-window 1ms", "-peers tcp", "extra"} {
+	for _, args := range []string{"-clients 0", "-rate 0", "-in 27", "-out 1201", "-rounds 0", "-still -1", "-warmup -1s", "-window 1ms", "-peers tcp", "extra"} {
 		words := strings.Fields(args)
 		if _, err := parseOptions(words, io.Discard); err == nil || !strings.Contains(err.Error(), words[0]) {
 			t.Errorf("%s: got %v", args, err)

@@ -50,9 +50,9 @@ type frayClient struct {
 	snapshots uint64
 }
 
-func dialFray(ctx context.Context, _ workload, addr string, index int) (client, error) {
+func dialFray(ctx context.Context, w workload, addr string, index int) (client, error) {
 	c, err := frayclient.Dial(ctx, addr, frayclient.Config{Name: fmt.Sprint("p", index)})
-	return &frayClient{Player: game.Player{Client: c}}, err
+	return &frayClient{Player: game.Player{Client: c, MostlyStill: w.MostlyStill}}, err
 }
 
 func (c *frayClient) step(now time.Time) (int, error) {

@@ -6,14 +6,19 @@
 //
 // Every round runs every peer in turn, so that noise falls on all alike. A
 // trial starts the server in a fresh process and its clients in a second one,
-// on loopback and at a low priority. The clients join, each sends one datagram a tick at a moment of
-// its own, and the server sends each one a tick. After a warm-up, the steady
-// window is measured. The report gives medians over the rounds of:
+// on loopback and at a low priority. The clients join, each sends one datagram
+// a tick at a moment of its own, and the server sends each one a tick. After a
+// warm-up, the steady window is measured. The report gives medians over the
+// rounds of:
 //
 //   - the server's user and system CPU time, per client and per tick that it ran;
 //   - its live heap and stacks per client, without the kernel's socket buffers;
 //   - the share that arrived, each way, of one datagram per client per tick of
 //     the clock, so that falling behind counts as loss.
+//
+// Last, Fray plays with four in five standing still. The report ends with its
+// CPU ratios and its bytes out per client per tick, and names each trial that
+// other work on the machine disturbed.
 //
 // Where there is a choice, the other transports get the cheaper one: kcp,
 // udpconn and websocket are unencrypted, and all of them write from the tick
@@ -52,13 +57,13 @@ func main() {
 }
 
 type options struct {
-	workload       workload
-	peers          []string
-	rounds         int
-	warmup, window time.Duration
-	profileDir     string
-	fixedIn        bool // -in was given, and so does not follow Fray
-	fixedOut       bool
+	workload            workload
+	peers               []string
+	rounds, stillRounds int
+	warmup, window      time.Duration
+	profileDir          string
+	fixedIn             bool // -in was given, and so does not follow Fray
+	fixedOut            bool
 }
 
 func parseOptions(args []string, usage io.Writer) (options, error) {
@@ -71,6 +76,7 @@ func parseOptions(args []string, usage io.Writer) (options, error) {
 	flags.IntVar(&o.workload.In, "in", 48, "`bytes` in a client's datagram; unless given, Fray's mean when Fray runs")
 	flags.IntVar(&o.workload.Out, "out", 600, "`bytes` in a server's datagram; unless given, Fray's mean when Fray runs")
 	flags.IntVar(&o.rounds, "rounds", 5, "trials of each peer")
+	flags.IntVar(&o.stillRounds, "still", 1, "further trials of Fray, with four in five standing still")
 	flags.DurationVar(&o.warmup, "warmup", time.Second, "time between the last client joining and the window")
 	flags.DurationVar(&o.window, "window", 4*time.Second, "time measured in each trial, rounded to whole ticks")
 	flags.StringVar(&o.profileDir, "cpuprofile", "", "write each server's CPU profile of its last window to `dir`/PEER.prof")
@@ -105,10 +111,14 @@ func parseOptions(args []string, usage io.Writer) (options, error) {
 		within("in", o.workload.In, minDatagram, wire.MaxDatagram),
 		within("out", o.workload.Out, minDatagram, wire.MaxDatagram),
 		within("rounds", o.rounds, 1, 100),
+		within("still", o.stillRounds, 0, 100),
 		within("warmup", o.warmup, 0, 10*time.Minute),
 		within("window", o.window, time.Second/time.Duration(max(o.workload.Rate, 1)), 10*time.Minute),
 	); err != nil {
 		return o, err
+	}
+	if o.peers[0] != subject || o.workload.Rush > 0 {
+		o.stillRounds = 0
 	}
 	o.window = o.window.Round(o.workload.tick())
 	return o, nil
@@ -133,24 +143,48 @@ func run(ctx context.Context, args []string, out, progress io.Writer) error {
 		}
 	}
 	results := map[string][]result{}
-	for round := range o.rounds {
+	add := func(name string, rounds int) error {
+		round := len(results[name]) + 1
+		r, err := trialDespiteOtherWork(ctx, o.job(name), machineIsBusy(ctx), trial)
+		if err != nil {
+			return fmt.Errorf("%s, round %d: %w", name, round, err)
+		}
+		fmt.Fprintf(progress, "round %d/%d  %-10s  %5.1f µs", round, rounds, name, r.micros)
+		if r.disturbance != "" {
+			fmt.Fprint(progress, "  disturbed: ", r.disturbance)
+		}
+		fmt.Fprintln(progress)
+		results[name] = append(results[name], r)
+		if name == subject {
+			o.follow(r)
+		}
+		return nil
+	}
+	for range o.rounds {
 		for _, name := range o.peers {
-			j := job{Peer: name, Workload: o.workload, Warmup: o.warmup, Window: o.window}
-			if o.profileDir != "" {
-				j.Profile = filepath.Join(o.profileDir, name+".prof")
-			}
-			r, err := trial(ctx, j)
-			if err != nil {
-				return fmt.Errorf("%s, round %d: %w", name, round+1, err)
-			}
-			fmt.Fprintf(progress, "round %d/%d  %-9s  %5.1f µs\n", round+1, o.rounds, name, r.micros)
-			results[name] = append(results[name], r)
-			if name == subject {
-				o.follow(r)
+			if err := add(name, o.rounds); err != nil {
+				return err
 			}
 		}
 	}
+	for range o.stillRounds {
+		if err := add(stillSubject, o.stillRounds); err != nil {
+			return err
+		}
+	}
 	return report(out, o, results)
+}
+
+// job returns the next trial of a peer, or of stillSubject.
+func (o *options) job(name string) job {
+	j := job{Peer: name, Workload: o.workload, Warmup: o.warmup, Window: o.window}
+	if name == stillSubject {
+		j.Peer, j.Workload.MostlyStill = subject, true
+	}
+	if o.profileDir != "" {
+		j.Profile = filepath.Join(o.profileDir, name+".prof")
+	}
+	return j
 }
 
 // follow gives the trials to come the datagram sizes that r moved.

@@ -37,6 +37,9 @@ var peers = map[string]peer{}
 // round, so that they can move the datagram sizes that it moved.
 const subject = "fray"
 
+// stillSubject names the subject's trials in which four in five stand still.
+const stillSubject = "fray-still"
+
 // peerNames lists the peers in the order that they run and are reported in.
 func peerNames() []string {
 	return slices.DeleteFunc([]string{subject, "floor", "udpconn", "quic", "kcp", "websocket"},
@@ -54,6 +57,8 @@ type workload struct {
 	Rush    int // further clients, who all dial as the window opens
 	Rate    int // ticks a second
 	In, Out int // bytes in a datagram to and from the server
+
+	MostlyStill bool // four in five of Fray's players stand still
 }
 
 func (w workload) tick() time.Duration { return time.Second / time.Duration(w.Rate) }

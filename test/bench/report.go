@@ -5,12 +5,13 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 )
 
 // report writes the medians and then, if the subject ran, the ratio of its CPU
-// time to each other peer's.
+// time to each other peer's, and its bytes out per client per tick.
 func report(out io.Writer, o options, results map[string][]result) error {
 	fmt.Fprintf(out, "%d clients at %d Hz; median of %d windows of %v; %s, %s/%s, %d cores\n\n",
 		o.workload.Clients, o.workload.Rate, o.rounds, o.window.Round(time.Millisecond),
@@ -18,12 +19,17 @@ func report(out io.Writer, o options, results map[string][]result) error {
 
 	if o.workload.Rush > 0 {
 		reportRush(out, o.workload, results[subject])
+		reportDisturbances(out, o.peers, results)
 		return nil
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "peer\tµs/client/tick\trange\tKB/client\tdelivered in\tdelivered out\tbytes in\tbytes out")
-	cpu := map[string]float64{}
-	for _, name := range o.peers {
+	rows := slices.Clone(o.peers)
+	if len(results[stillSubject]) > 0 {
+		rows = append(rows, stillSubject)
+	}
+	cpu, bytes := map[string]float64{}, map[string]float64{}
+	for _, name := range rows {
 		column := func(field func(result) float64) []float64 {
 			var values []float64
 			for _, r := range results[name] {
@@ -32,7 +38,7 @@ func report(out io.Writer, o options, results map[string][]result) error {
 			return values
 		}
 		micros := column(func(r result) float64 { return r.micros })
-		cpu[name] = median(micros)
+		cpu[name], bytes[name] = median(micros), median(column(func(r result) float64 { return r.bytesPerTick }))
 		fmt.Fprintf(table, "%s\t%.1f\t%.1f-%.1f\t%.1f\t%.1f%%\t%.1f%%\t%.0f\t%.0f\n",
 			name, cpu[name], slices.Min(micros), slices.Max(micros),
 			median(column(func(r result) float64 { return r.memory / 1000 })),
@@ -46,13 +52,34 @@ func report(out io.Writer, o options, results map[string][]result) error {
 	}
 
 	reportTicks(out, results[subject])
-	if len(o.peers) > 1 && o.peers[0] == subject {
-		fmt.Fprintln(out)
-		for _, name := range o.peers[1:] {
-			fmt.Fprintf(out, "ratio %s/%s %.2f\n", subject, name, cpu[subject]/cpu[name])
-		}
+	reportDisturbances(out, rows, results)
+	if o.peers[0] != subject {
+		return nil
+	}
+	fmt.Fprintln(out)
+	for _, name := range o.peers[1:] {
+		fmt.Fprintf(out, "ratio %s/%s %.2f\n", subject, name, cpu[subject]/cpu[name])
+	}
+	fmt.Fprintf(out, "bytes moving %.0f\n", bytes[subject])
+	if still, ok := bytes[stillSubject]; ok {
+		fmt.Fprintf(out, "bytes still %.0f\n", still)
 	}
 	return nil
+}
+
+func reportDisturbances(out io.Writer, names []string, results map[string][]result) {
+	var lines []string
+	trials := 0
+	for _, name := range names {
+		for round, r := range results[name] {
+			if trials++; r.disturbance != "" {
+				lines = append(lines, fmt.Sprintf("  %s, round %d: %s\n", name, round+1, r.disturbance))
+			}
+		}
+	}
+	if len(lines) > 0 {
+		fmt.Fprintf(out, "\n%d of %d trials were disturbed, so do not rely on these figures:\n%s", len(lines), trials, strings.Join(lines, ""))
+	}
 }
 
 // reportTicks writes the worst of what only the subject measures.

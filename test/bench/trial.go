@@ -22,8 +22,11 @@ type result struct {
 	memory                    float64 // bytes per client
 	deliveredIn, deliveredOut float64 // 1 is everything
 	bytesIn, bytesOut         float64 // in the mean datagram
+	bytesPerTick              float64 // out, per client
 	lateTicks                 int64
 	tickP99, tickMax, rush    time.Duration
+	otherWork                 float64 // cores
+	disturbance               string  // empty unless the figures are in doubt
 }
 
 // trial runs one peer once.
@@ -44,9 +47,8 @@ func trial(ctx context.Context, j job) (result, error) {
 	defer clients.stop()
 
 	sleep(ctx, j.Warmup)
-	if err := errors.Join(server.orders.Encode(struct{}{}), clients.orders.Encode(struct{}{})); err != nil {
-		return result{}, fmt.Errorf("a process ended before the window: %w", err)
-	}
+	// A worker that cannot take its cue has ended, and its reply says why.
+	_, _ = server.orders.Encode(struct{}{}), clients.orders.Encode(struct{}{})
 	served, err := server.read(ctx)
 	if err != nil {
 		return result{}, err
@@ -76,6 +78,8 @@ func summarize(w workload, served, played reply) (result, error) {
 		deliveredOut: delivered(played),
 		bytesIn:      float64(end.BytesIn-start.BytesIn) / float64(in),
 		bytesOut:     float64(end.BytesOut-start.BytesOut) / float64(out),
+		bytesPerTick: float64(end.BytesOut-start.BytesOut) / clients / float64(ticks),
+		otherWork:    otherWork(served, played),
 		lateTicks:    end.LateTicks - start.LateTicks,
 		tickP99:      end.TickP99,
 		tickMax:      end.TickMax,
@@ -112,7 +116,7 @@ func startWorker(ctx context.Context, role string, j job) (*worker, reply, error
 	}
 	w := &worker{role, process, input, json.NewEncoder(input), json.NewDecoder(output)}
 	var ready reply
-	if err = errors.Join(w.yieldToServer(), w.orders.Encode(j)); err == nil {
+	if err = errors.Join(w.yieldToServer(j), w.orders.Encode(j)); err == nil {
 		ready, err = w.read(ctx)
 	}
 	if err != nil {
@@ -124,9 +128,9 @@ func startWorker(ctx context.Context, role string, j job) (*worker, reply, error
 
 // yieldToServer lowers the priority of the clients. Real ones are on other
 // machines, and do not take the server's core in the middle of a tick.
-func (w *worker) yieldToServer() error {
+func (w *worker) yieldToServer(j job) error {
 	const nice = 19
-	if w.role != clientsRole {
+	if w.role != clientsRole || !j.Yield {
 		return nil
 	}
 	return syscall.Setpriority(syscall.PRIO_PGRP, w.process.Process.Pid, nice)
@@ -137,10 +141,13 @@ func (w *worker) read(ctx context.Context) (reply, error) {
 	if err := w.replies.Decode(&r); err != nil {
 		return r, fmt.Errorf("no answer from the %s: %w", w.role, cmp.Or(context.Cause(ctx), err))
 	}
+	if r.Failure != "" {
+		return r, fmt.Errorf("the %s failed: %s", w.role, r.Failure)
+	}
 	return r, nil
 }
 
-// stop waits for the process to exit. One that failed has already said why.
+// stop waits for the process to exit.
 func (w *worker) stop() {
 	_ = w.input.Close()
 	_ = w.process.Wait()

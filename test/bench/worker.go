@@ -10,15 +10,14 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
 
 // A worker is this program, started again with roleVariable set. It reads a job
 // from its input, and answers with a reply once it is ready. It then reads a cue
-// to measure, and answers with a second reply a window later. It exits when its
-// input closes, so it cannot outlive its parent.
+// to measure, and answers with a second reply a window later. If it fails, its
+// reply has the reason. It exits when its input closes, so it cannot outlive its parent.
 const (
 	roleVariable = "FRAY_BENCH_ROLE"
 	serverRole   = "server"
@@ -34,9 +33,11 @@ type job struct {
 	Warmup, Window time.Duration
 	Profile        string // where the server writes a CPU profile, if anywhere
 	Addr           string // what the clients dial
+	Yield          bool   // the clients run at a low priority
 }
 
 type reply struct {
+	Failure    string
 	Addr       string        // where the server listens
 	Start, End sample        // of the window
 	Memory     int64         // bytes that serving the clients takes
@@ -45,13 +46,22 @@ type reply struct {
 
 type sample struct {
 	Clock, CPU time.Duration
-	Traffic    traffic // the clients fill in only In
+	Machine    time.Duration // the CPU time of all processes
+	Traffic    traffic       // the clients fill in only In
 }
 
-// work plays one role in one trial.
+// work plays one role in one trial, and tells the parent if that fails.
 func work(role string, in io.Reader, out io.Writer) error {
+	replies := json.NewEncoder(out)
+	if err := play(role, in, replies); err != nil {
+		return replies.Encode(reply{Failure: err.Error()})
+	}
+	return nil
+}
+
+func play(role string, in io.Reader, replies *json.Encoder) error {
 	var j job
-	orders, replies := json.NewDecoder(in), json.NewEncoder(out)
+	orders := json.NewDecoder(in)
 	if err := orders.Decode(&j); err != nil {
 		return fmt.Errorf("read the job: %w", err)
 	}
@@ -116,55 +126,6 @@ func work(role string, in io.Reader, out io.Writer) error {
 	return nil
 }
 
-// crowd is a range of clients, and the time between their dials.
-type crowd struct {
-	first, count int
-	interval     time.Duration
-}
-
-// startClients returns once every client has joined or ctx has ended. They play
-// on, adding the updates that they receive to the count returned.
-func startClients(ctx context.Context, j job, who crowd, fail context.CancelCauseFunc) *atomic.Int64 {
-	var updates atomic.Int64
-	var joining sync.WaitGroup
-	w, start := j.Workload, time.Now()
-	for index := range who.count {
-		joining.Add(1)
-		go func() {
-			sleep(ctx, time.Duration(index)*who.interval)
-			c, err := dialPatiently(ctx, j, who.first+index)
-			if err != nil {
-				fail(fmt.Errorf("client %d: %w", who.first+index, err))
-				joining.Done()
-				return
-			}
-			joining.Done()
-			// Real clients are not in step, so spread these evenly over the tick.
-			phase := w.tick() * time.Duration(index) / time.Duration(who.count)
-			sleep(ctx, w.tick()-(time.Since(start)-phase)%w.tick())
-			fail(every(ctx, w.tick(), func() error {
-				n, err := c.step(time.Now())
-				updates.Add(int64(n))
-				return err
-			}))
-		}()
-	}
-	joining.Wait()
-	return &updates
-}
-
-// dialPatiently tries again, as a server that is falling behind may turn a client away.
-func dialPatiently(ctx context.Context, j job, index int) (c client, err error) {
-	const tries, pause = 20, 250 * time.Millisecond
-	for range tries {
-		if c, err = peers[j.Peer].dial(ctx, j.Workload, j.Addr, index); err == nil || ctx.Err() != nil {
-			break
-		}
-		sleep(ctx, pause)
-	}
-	return c, err
-}
-
 // measure samples the start and the end of the window.
 func measure(ctx context.Context, j job, count func() traffic) (start, end sample, err error) {
 	if j.Profile != "" {
@@ -182,7 +143,7 @@ func measure(ctx context.Context, j job, count func() traffic) (start, end sampl
 	take := func() (sample, error) {
 		var usage syscall.Rusage
 		err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-		return sample{time.Since(epoch), time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), count()}, err
+		return sample{time.Since(epoch), time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), machineCPU(), count()}, err
 	}
 	if start, err = take(); err != nil {
 		return start, end, err

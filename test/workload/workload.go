@@ -1,5 +1,6 @@
 // Package workload is the game that the benchmarks play: everyone runs in a
-// circle, and one in ten fires a rifle as fast as it allows.
+// circle, and one in ten fires a rifle as fast as it allows. In a variant, four
+// in five stand still.
 package workload
 
 import (
@@ -59,6 +60,9 @@ type Player struct {
 	*client.Client
 	// Peaceful keeps him from fighting, even if he is the one in ten.
 	Peaceful bool
+	// MostlyStill has the player stand still, unless they are the one in five who
+	// runs. All who fire are among those.
+	MostlyStill bool
 
 	life     fray.Life
 	centre   fray.Place
@@ -91,7 +95,9 @@ func (p *Player) run(now time.Time, me *client.Self) error {
 		p.centre.Pos = p.centre.Ahead(-circleRadius)
 	}
 	at := p.centre
-	at.Heading += float32(now.Sub(p.since).Seconds() * runningSpeed / circleRadius * 180 / math.Pi)
+	if !p.MostlyStill || me.ID.Slot%5 == 0 {
+		at.Heading += float32(now.Sub(p.since).Seconds() * runningSpeed / circleRadius * 180 / math.Pi)
+	}
 	return p.Move(wire.Pose{Pos: at.Ahead(circleRadius), Heading: at.Heading + 90, Weapon: combat.Rifle})
 }
 
