@@ -33,7 +33,7 @@ type T interface {
 
 // Config holds a harness's settings. The zero value works.
 type Config struct {
-	// Server is the server's config. The harness sets its Rand and its Go.
+	// Server is the server's config. The harness sets its Rand, Go and Yield.
 	Server server.Config
 	// Seed decides the network's faults and the keys. Default 1.
 	Seed uint64

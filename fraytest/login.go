@@ -8,22 +8,16 @@ import (
 	"github.com/fray/fray/server"
 )
 
-const (
-	// loginPatience is the real time that a login may take without calling Sleep.
-	loginPatience = 30 * time.Second
-	// freeCalls is how many of a login's calls of Do in a row take no time. After
-	// that it may be waiting for the game to change, so time must pass.
-	freeCalls = 8
-)
+// loginPatience is the real time that a login may take without calling Sleep.
+const loginPatience = 30 * time.Second
 
-// logins runs the server's logins between ticks and one at a time, each until it
-// returns or sleeps, so that their order is the same in every run.
+// logins runs the server's logins one at a time, each until it returns or
+// pauses, so that their order is the same in every run.
 type logins struct {
 	h        *Harness
-	paused   chan struct{} // a login has returned, or has begun to sleep
-	turns    []func()      // each starts or wakes a login
+	paused   chan struct{} // a login has returned, or has begun to wait
 	sleepers []sleeper
-	running  bool // a login has the turn
+	running  bool // it is a login's turn, not the test's
 	closed   bool
 }
 
@@ -37,83 +31,83 @@ type sleeper struct {
 // call of server.Config.Login may call it.
 //
 // The harness waits for a login that does not sleep, so to the game it takes
-// one tick, however long it really takes. A login may also call the server's Do.
+// one tick, however long it really takes. A login may also call the server's Do,
+// with the context that it was given.
 func (h *Harness) Sleep(ctx context.Context, d time.Duration) error {
 	h.t.Helper()
-	l := &h.logins
-	if !l.running {
+	if !h.logins.running {
 		h.t.Fatalf("fraytest: Sleep is for logins; a test lets time pass with Advance")
 	}
 	until := h.now.Add(d)
-	s := sleeper{ready: func() bool { return l.closed || ctx.Err() != nil || !h.now.Before(until) }, wake: make(chan struct{})}
-	if !s.ready() {
-		l.sleepers = append(l.sleepers, s)
-		l.paused <- struct{}{}
-		<-s.wake
-	}
+	h.logins.pause(func() bool { return ctx.Err() != nil || !h.now.Before(until) })
 	if ctx.Err() == nil && h.now.Before(until) {
 		return server.ErrClosed
 	}
 	return ctx.Err()
 }
 
+// loginKey marks the context of a login.
+type loginKey struct{}
+
 // adopt makes a server hand its logins to l.
 func (l *logins) adopt(cfg *server.Config) {
-	cfg.Go = func(login func()) {
-		l.turns = append(l.turns, func() {
-			go func() {
-				defer func() { l.paused <- struct{}{} }()
-				login()
-			}()
-		})
+	cfg.Go = l.run
+	cfg.Yield = func(ctx context.Context, ready func() bool) {
+		if ctx.Value(loginKey{}) == l { // any other goroutine just waits
+			l.pause(ready)
+		}
+	}
+	if login := cfg.Login; login != nil {
+		cfg.Login = func(ctx context.Context, request server.Login) (server.Account, error) {
+			return login(context.WithValue(ctx, loginKey{}, l), request)
+		}
 	}
 }
 
-// wake gives a turn to each login that is new, or has slept enough.
+func (l *logins) run(login func()) {
+	l.giveTurn(func() {
+		go func() {
+			defer func() { l.paused <- struct{}{} }()
+			login()
+		}()
+	})
+}
+
+// pause is called by a login, and hands the turn back until ready returns true.
+func (l *logins) pause(ready func() bool) {
+	if l.closed || ready() {
+		return
+	}
+	wake := make(chan struct{})
+	l.sleepers = append(l.sleepers, sleeper{ready: ready, wake: wake})
+	l.paused <- struct{}{}
+	<-wake
+}
+
+// giveTurn sets a login going, and waits until it returns or pauses.
+func (l *logins) giveTurn(start func()) {
+	l.running = true
+	start()
+	select {
+	case <-l.paused:
+		l.running = false
+	case <-time.After(loginPatience):
+		l.h.t.Fatalf("fraytest: a login has not returned in %v of real time; one that is slow or hangs must call Harness.Sleep", loginPatience)
+	}
+}
+
+// wake lets the sleepers go on that are ready.
 func (l *logins) wake() {
-	for l.awaitTurnsEnd() {
-		l.sleepers = slices.DeleteFunc(l.sleepers, func(s sleeper) bool {
-			ready := s.ready()
-			if ready {
-				l.turns = append(l.turns, func() { close(s.wake) })
-			}
-			return ready
-		})
-		if len(l.turns) == 0 {
-			return
+	var due []sleeper
+	l.sleepers = slices.DeleteFunc(l.sleepers, func(s sleeper) bool {
+		over := l.closed || s.ready()
+		if over {
+			due = append(due, s)
 		}
-		turn := l.turns[0]
-		l.turns, l.running = l.turns[1:], true
-		turn()
-	}
-}
-
-// awaitTurnsEnd waits until no login has the turn. A login that calls Do is given
-// a tick in which no time passes. It reports false if the login keeps the turn,
-// to wait for the next real tick.
-func (l *logins) awaitTurnsEnd() bool {
-	if !l.running {
-		return true
-	}
-	// Nothing announces a call of Do, so look for one now and then.
-	look, patience := time.NewTicker(100*time.Microsecond), time.After(loginPatience)
-	defer look.Stop()
-	for calls := 0; ; {
-		select {
-		case <-l.paused:
-			l.running = false
-			return true
-		case <-patience:
-			l.h.t.Fatalf("fraytest: a login has not returned in %v of real time; one that is slow or hangs must call Harness.Sleep", loginPatience)
-		case <-look.C:
-			if l.h.Server.Stats().Waiting == 0 {
-				continue
-			}
-			if calls++; calls > freeCalls {
-				return false
-			}
-			_ = l.h.Server.Step(l.h.now) // it fails only once closed, and then Do has returned
-		}
+		return over
+	})
+	for _, s := range due {
+		l.giveTurn(func() { close(s.wake) })
 	}
 }
 

@@ -47,6 +47,10 @@ type Config struct {
 	MaxLogins int
 	// Go runs a call of Login off the tick. Default: in a new goroutine.
 	Go func(task func())
+	// Yield, if set, is called by [Server.Do] before it waits for a tick, with the
+	// caller's context and a function that reports whether the wait is over. A Go
+	// with few workers can block in it, and run other logins meanwhile.
+	Yield func(ctx context.Context, ready func() bool)
 
 	// Key is the identity that clients can pin. Default: a new one.
 	Key link.Key

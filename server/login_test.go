@@ -243,34 +243,37 @@ func TestWhatALoginFoundOutComesWithTheConnectEvent(t *testing.T) {
 	fraytest.Expect(h, world.Connect{Player: ann.ID(), Name: "Ann", Account: "7", Data: 3})
 }
 
-func TestLoginsThatAskTheWorldAreAdmittedTogetherAndInOrder(t *testing.T) {
+func TestLoginsThatAskTheWorldTakeTurnsAndATickForEachAsk(t *testing.T) {
 	var h *fraytest.Harness
-	count := 0 // with no lock: the harness runs one login at a time
-	h = harnessWith(t, server.Config{Login: func(ctx context.Context, l server.Login) (account server.Account, err error) {
+	var asked []string // with no lock: the harness runs one login at a time
+	h = harnessWith(t, server.Config{Login: func(ctx context.Context, l server.Login) (_ server.Account, err error) {
 		ctx, cancel := context.WithTimeout(ctx, time.Hour)
 		defer cancel()
+		start := h.Now()
 		for range 2 {
 			err = errors.Join(err, h.Server.Do(ctx, func(*world.World) {}))
-			count++
-		}
-		return server.Account{Name: fmt.Sprint(l.Name, count)}, err
-	}})
-	clients := []*fraytest.Client{logIn(h, "Ann", ""), logIn(h, "Bob", ""), logIn(h, "Cat", "")}
-	h.RunUntil("Ann has joined", clients[0].Joined)
-	h.Step()
-	for i, want := range []string{"Ann2", "Bob4", "Cat6"} {
-		wantEqual(t, "the name", clients[i].Self().Name, want)
-	}
-}
-
-func TestALoginCanWaitForTheGameToChange(t *testing.T) {
-	var h *fraytest.Harness
-	h = harnessWith(t, server.Config{Login: func(ctx context.Context, _ server.Login) (_ server.Account, err error) {
-		for open := false; !open && err == nil; {
-			err = h.Server.Do(ctx, func(w *world.World) { open = w.Uptime() > 300*time.Millisecond })
+			asked = append(asked, fmt.Sprint(l.Name, int(h.Now().Sub(start)/h.Server.TickInterval())))
 		}
 		return server.Account{}, err
 	}})
-	h.Join("Ann")
-	wantEqual(t, "time has passed", h.World.Uptime() > 300*time.Millisecond, true)
+	logIn(h, "Ann", "")
+	logIn(h, "Bob", "")
+	h.Advance(time.Second)
+	wantEqual(t, "who had an answer, and after how many ticks", asked, []string{"Ann0", "Bob0", "Ann1", "Bob1"})
+	wantEqual(t, "ticks", h.Server.Stats().Ticks, 30)
+}
+
+func TestALoginCanWaitForAnotherToFinish(t *testing.T) {
+	var h *fraytest.Harness
+	h = harnessWith(t, server.Config{Login: func(ctx context.Context, l server.Login) (_ server.Account, err error) {
+		for open := l.Name == "Host"; !open && err == nil; {
+			err = h.Server.Do(ctx, func(w *world.World) { open = !w.Named("Host").IsZero() })
+		}
+		return server.Account{}, err
+	}})
+	guest := logIn(h, "Guest", "")
+	h.Advance(time.Second)
+	h.Join("Host")
+	h.Advance(time.Second)
+	wantEqual(t, "the guest has joined", guest.Joined(), true)
 }

@@ -21,8 +21,6 @@ type Stats struct {
 	Connections int
 	// Handshakes counts those that are half done, Logins the running calls of Config.Login.
 	Handshakes, Logins int
-	// Waiting counts the calls of [Server.Do] that wait for a tick at this moment.
-	Waiting int
 
 	Ticks uint64
 	// LateTicks counts the ticks that took longer than their interval.
@@ -79,7 +77,6 @@ func (s *Server) Stats() Stats {
 		slices.Sort(ticks)
 		stats.TickP50, stats.TickP99, stats.TickMax = ticks[n/2], ticks[n*99/100], ticks[n-1]
 	}
-	stats.Waiting = s.match.Tasks.Waiting()
 	return stats
 }
 

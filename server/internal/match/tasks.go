@@ -39,14 +39,17 @@ type task struct {
 func (ts *Tasks) Post(fn func(*world.World)) error { return ts.add(&task{fn: fn}) }
 
 // Do queues fn, and waits for the end of the tick that runs it. If it returns
-// ctx's error or [ErrClosed], fn has not run and never will.
-func (ts *Tasks) Do(ctx context.Context, fn func(*world.World)) error {
+// ctx's error or [ErrClosed], fn has not run and never will. yield may be nil.
+func (ts *Tasks) Do(ctx context.Context, fn func(*world.World), yield func(context.Context, func() bool)) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	t := &task{fn: fn, done: make(chan struct{})}
 	if err := ts.add(t); err != nil {
 		return err
+	}
+	if yield != nil {
+		yield(ctx, func() bool { return t.isDone() || ctx.Err() != nil })
 	}
 	select {
 	case <-t.done:
@@ -59,11 +62,13 @@ func (ts *Tasks) Do(ctx context.Context, fn func(*world.World)) error {
 	return t.err
 }
 
-// Waiting returns how many calls of Do wait for a tick.
-func (ts *Tasks) Waiting() int {
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
-	return ts.waiting
+func (t *task) isDone() bool {
+	select {
+	case <-t.done:
+		return true
+	default:
+		return false
+	}
 }
 
 func (ts *Tasks) add(t *task) error {
