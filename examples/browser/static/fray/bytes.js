@@ -1,5 +1,7 @@
 /** @file Reading and writing the protocol's numbers and byte strings. */
 
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes Not in shared memory, which WebCrypto refuses. */
+
 /** Thrown for bytes that are cut short or hold what their field cannot. */
 export class Malformed extends Error {}
 
@@ -14,7 +16,7 @@ export function concat(...parts) {
   return all;
 }
 
-/** @type {(a: Uint8Array, b: Uint8Array) => boolean} */
+/** @type {(a: Bytes, b: Bytes) => boolean} */
 export const equal = (a, b) => a.length === b.length && a.every((byte, i) => byte === b[i]);
 
 /** @param {string} text */
@@ -31,7 +33,7 @@ export class Reader {
   #bytes;
   #at = 0;
 
-  /** @param {Uint8Array} bytes */
+  /** @param {Bytes} bytes */
   constructor(bytes) {
     this.#bytes = bytes;
   }
@@ -84,6 +86,7 @@ export class Reader {
     return this.take(this.uvarint());
   }
 
+  /** @param {number} size */
   #view(size) {
     return new DataView(this.take(size).buffer, this.#bytes.byteOffset + this.#at - size, size);
   }
@@ -100,19 +103,25 @@ export class Writer {
     return this;
   }
 
-  /** `u8`, `u16` and `u32` keep the low bits of their value, so counters wrap. */
+  /**
+   * `u8`, `u16` and `u32` keep the low bits of their value, so counters wrap.
+   * @param {number} value
+   */
   u8(value) {
     return this.put([value & 0xff]);
   }
 
+  /** @param {number} value */
   u16(value) {
     return this.u8(value).u8(value >>> 8);
   }
 
+  /** @param {number} value */
   u32(value) {
     return this.u16(value).u16(value >>> 16);
   }
 
+  /** @param {number} value */
   f32(value) {
     if (!Number.isFinite(Math.fround(value))) throw new RangeError(`${value} is not a finite 32-bit number`);
     const view = new DataView(new ArrayBuffer(4));
@@ -120,6 +129,7 @@ export class Writer {
     return this.put(new Uint8Array(view.buffer));
   }
 
+  /** @param {number} value */
   uvarint(value, most = Number.MAX_SAFE_INTEGER) {
     if (!Number.isInteger(value) || value < 0 || value > most) {
       throw new RangeError(`${value} is not a whole number from 0 to ${most}`);
@@ -128,7 +138,10 @@ export class Writer {
     return this.u8(value);
   }
 
-  /** A length, and then that many bytes. */
+  /**
+   * A length, and then that many bytes.
+   * @param {Bytes} bytes
+   */
   bytes(bytes) {
     return this.uvarint(bytes.length).put(bytes);
   }

@@ -7,11 +7,15 @@ import { decode, encode } from "./messages.js";
 import { newKeyPair } from "./noise.js";
 import { Session } from "./session.js";
 
+/** @import { Bytes } from "./bytes.js" */
+/** @import { Packet } from "./link.js" */
+/** @import { Message } from "./messages.js" */
+
 /**
  * @typedef {object} Login
  * @property {string} name
- * @property {Uint8Array} [credential] Send one only with a pin.
- * @property {Uint8Array} [pin] The key that the server must have.
+ * @property {Bytes} [credential] Send one only with a pin.
+ * @property {Bytes} [pin] The key that the server must have.
  * @property {boolean} [carry] False if the game cannot show a carry.
  */
 
@@ -28,27 +32,34 @@ export class Client {
   ended;
 
   #transmit;
+  /**
+   * Made by the first piece of work, which all the rest waits for.
+   * @type {Handshake}
+   */
+  // @ts-expect-error The checker cannot know that order.
   #handshake;
   /** @type {?Link} */
   #link = null;
-  /** Packets from before there was a link. */
+  /** @type {Packet[]} Packets from before there was a link. */
   #early = [];
-  /** WebCrypto is asynchronous, so each piece of work waits here for the one before it. */
+  /** @type {Promise<unknown>} WebCrypto is asynchronous, so each piece of work waits here for the one before it. */
   #work;
   #waiting = 0;
   #stepping = false;
   #timer;
   #over = false;
-  #resolve;
+  /** @type {(end: import("./codes.js").End) => void} */
+  #resolve = () => {};
 
   /**
    * Begins to connect. Listen to `session` and `ended` for what comes of it.
    * @param {Login} login
-   * @param {(datagram: Uint8Array) => void} transmit
+   * @param {(datagram: Bytes) => void} transmit
    */
   constructor(login, transmit) {
     this.#transmit = transmit;
     this.ended = new Promise((resolve) => (this.#resolve = resolve));
+    /** @param {Message} message */
     const send = (message) => (this.#link ? this.#link.send(encode(message)) : this.#early.push(encode(message)));
     this.session = new Session(login, send, now);
     this.#work = Promise.resolve();
@@ -61,10 +72,10 @@ export class Client {
     return this.#link?.roundTrip ?? null;
   }
 
-  /** @param {Uint8Array} datagram From the server. */
+  /** @param {Bytes} datagram From the server. */
   receive(datagram) {
     if (this.#waiting >= MAX_WAITING) return;
-    this.#queue(() => (this.#link ? this.#deliver(datagram) : this.#greet(datagram)));
+    this.#queue(() => (this.#link ? this.#deliver(this.#link, datagram) : this.#greet(datagram)));
     // A hidden tab's timers may fire once a minute. Its datagrams still come, and keep the link alive.
     this.#step();
   }
@@ -84,6 +95,7 @@ export class Client {
     this.#queue(() => this.#finish(this.#link?.end ?? this.#handshake.end ?? end));
   }
 
+  /** @param {Bytes} datagram */
   async #greet(datagram) {
     await this.#handshake.receive(datagram);
     if (!this.#handshake.keys) return;
@@ -91,8 +103,12 @@ export class Client {
     for (const packet of this.#early.splice(0)) this.#link.send(packet);
   }
 
-  async #deliver(datagram) {
-    for (const packet of await this.#link.receive(now(), datagram)) {
+  /**
+   * @param {Link} link
+   * @param {Bytes} datagram
+   */
+  async #deliver(link, datagram) {
+    for (const packet of await link.receive(now(), datagram)) {
       const message = decode(packet);
       // A stale snapshot may hold someone's newest pose, and the session can tell which.
       if (message && (!packet.stale || message.type === "Snapshot")) this.session.receive(message);
@@ -111,6 +127,7 @@ export class Client {
     });
   }
 
+  /** @param {() => unknown} task */
   #queue(task) {
     this.#waiting++;
     this.#work = this.#work
@@ -123,6 +140,7 @@ export class Client {
       .then(() => this.#waiting--);
   }
 
+  /** @param {import("./codes.js").End} end */
   #finish(end) {
     this.#over = true;
     clearInterval(this.#timer);

@@ -19,6 +19,7 @@ export const Code = Object.freeze({
   wrongKey: 14,
 });
 
+/** @type {Record<number, string>} */
 const sentences = {
   [Code.quit]: "You left.",
   [Code.timeout]: "The connection was lost.",

@@ -2,11 +2,23 @@
 
 import { Malformed, Reader, Writer, utf8 } from "./bytes.js";
 
-/** @typedef {{read: (r: Reader) => any, write: (w: Writer, value: any) => void, inline?: boolean}} Field */
+/** @import { Bytes } from "./bytes.js" */
+
+/**
+ * @template T
+ * @typedef {{read: (r: Reader) => T, write: (w: Writer, value: T) => void, inline?: boolean}} Field
+ */
+/** @typedef {Record<string, Field<any>>} Fields */
+/**
+ * What a record of some fields holds. The booleans of the field named `flags` stand beside the others.
+ * @template {Fields} F
+ * @typedef {{[Name in Exclude<keyof F, "flags">]: ReturnType<F[Name]["read"]>}
+ *   & (F extends {flags: Field<infer Flags>} ? Flags : unknown)} Values
+ */
 /** @typedef {{slot: number, generation: number}} Id */
 /** @typedef {{x: number, y: number, z: number}} Vec Metres east, north and up. */
 /** @typedef {{position: Vec, heading: number, interior: number, world: number}} Place */
-/** @typedef {{position: Vec, heading: number, weapon: number, extra: Uint8Array}} Pose */
+/** @typedef {{position: Vec, heading: number, weapon: number, extra: Bytes}} Pose */
 
 /** @type {Id} */
 export const NOBODY = Object.freeze({ slot: 0, generation: 0 });
@@ -20,13 +32,18 @@ export const isNobody = (id) => sameId(id, NOBODY);
 const TURN = 65_536 / (2 * Math.PI);
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
+/** @type {(most: number) => Field<number>} */
 const number = (most) => ({ read: (r) => r.uvarint(most), write: (w, value) => w.uvarint(value, most) });
 
 export const [n8, n16, n32, ms] = [8, 16, 32, 53].map((bits) => number(2 ** bits - 1));
+/** @type {Field<number>} */
 export const f32 = { read: (r) => r.f32(), write: (w, value) => w.f32(value) };
+/** @type {Field<Bytes>} */
 export const bytes = { read: (r) => r.bytes(), write: (w, value) => w.bytes(value) };
+/** @type {Field<number>} */
 export const turn = { read: (r) => r.u16() / TURN, write: (w, value) => w.u16(Math.round(value * TURN)) };
 
+/** @type {Field<string>} */
 export const text = {
   read(r) {
     try {
@@ -40,33 +57,37 @@ export const text = {
 
 /**
  * Booleans, which become properties of the enclosing record.
- * @type {(...names: string[]) => Field}
+ * @type {<Name extends string>(...names: Name[]) => Field<Record<Name, boolean>>}
  */
 export const flags = (...names) => ({
   inline: true,
   read(r) {
     const bits = n32.read(r);
-    return Object.fromEntries(names.map((name, i) => [name, (bits & (1 << i)) !== 0]));
+    const entries = names.map((name, i) => [name, (bits & (1 << i)) !== 0]);
+    return Object.fromEntries(entries);
   },
   write: (w, value) => w.uvarint(names.reduce((bits, name, i) => (value[name] ? bits | (1 << i) : bits), 0)),
 });
 
 /**
  * Named fields, in order.
- * @type {(fields: Record<string, Field>) => Field}
+ * @template {Fields} F
+ * @param {F} fields
+ * @returns {Field<Values<F>>}
  */
 export function record(fields) {
   const entries = Object.entries(fields);
   return {
     read(r) {
+      /** @type {Record<string, unknown>} */
       const value = {};
       for (const [name, field] of entries) {
         if (field.inline) Object.assign(value, field.read(r));
         else value[name] = field.read(r);
       }
-      return value;
+      return /** @type {Values<F>} */ (value);
     },
-    write(w, value) {
+    write(w, /** @type {Record<string, unknown>} */ value) {
       for (const [name, field] of entries) field.write(w, field.inline ? value : value[name]);
     },
   };
@@ -74,7 +95,7 @@ export function record(fields) {
 
 /**
  * A count, and then that many items.
- * @type {(item: Field) => Field}
+ * @type {<T>(item: Field<T>) => Field<T[]>}
  */
 export const list = (item) => ({
   read: (r) => Array.from({ length: r.uvarint(r.remaining) }, () => item.read(r)),
@@ -86,7 +107,7 @@ export const list = (item) => ({
 
 /**
  * A `bytes` full of items that are each a `bytes`, so that a later version can lengthen them.
- * @type {(item: Field) => Field}
+ * @type {<T>(item: Field<T>) => Field<T[]>}
  */
 export const run = (item) => ({
   read(outer) {
@@ -101,7 +122,7 @@ export const run = (item) => ({
   },
 });
 
-/** @type {(field: Field, value: any) => Uint8Array} */
+/** @type {<T>(field: Field<T>, value: T) => Bytes} */
 export function toBytes(field, value) {
   const w = new Writer();
   field.write(w, value);

@@ -4,6 +4,8 @@ import { concat, equal, utf8 } from "./bytes.js";
 import { Code } from "./codes.js";
 import { deriveKeys } from "./noise.js";
 
+/** @import { Bytes } from "./bytes.js" */
+
 const [HELLO, COOKIE, REFUSAL, WELCOME] = [1, 2, 3, 4];
 const MAGIC = concat(utf8("FRAY"), [1]); // with the version; also the Noise prologue
 const GIVE_UP_MS = 10_000;
@@ -18,13 +20,14 @@ export class Handshake {
   #pair;
   #pin;
   #deadline;
+  /** @type {?Bytes} */
   #cookie = null;
   #helloAt = -Infinity;
 
   /**
    * @param {number} now
    * @param {import("./noise.js").KeyPair} pair Never used before.
-   * @param {Uint8Array} [pin] The key that the server must have.
+   * @param {Bytes} [pin] The key that the server must have.
    */
   constructor(now, pair, pin) {
     this.#pair = pair;
@@ -34,7 +37,7 @@ export class Handshake {
 
   /**
    * @param {number} now
-   * @returns {Uint8Array[]} The datagrams to send: a hello, if one is due.
+   * @returns {Bytes[]} The datagrams to send: a hello, if one is due.
    */
   flush(now) {
     if (!this.keys && now >= this.#deadline) this.end ??= { code: Code.timeout, text: "The server did not answer." };
@@ -43,7 +46,7 @@ export class Handshake {
     return [concat([HELLO], MAGIC, this.#pair.publicKey, this.#cookie ?? new Uint8Array(20), new Uint8Array(70))];
   }
 
-  /** @param {Uint8Array} datagram Ignored unless it is a good answer to this attempt. */
+  /** @param {Bytes} datagram Ignored unless it is a good answer to this attempt. */
   async receive(datagram) {
     if (this.keys || this.end || !equal(datagram.subarray(1, 9), this.#pair.publicKey.subarray(0, 8))) return;
     const [type, body] = [datagram[0], datagram.slice(9)];

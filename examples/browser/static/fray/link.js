@@ -6,10 +6,13 @@ import { FrameType, frame, pack, parsePlaintext } from "./frames.js";
 import { Receiver, Sender } from "./reliable.js";
 import { Seal } from "./seal.js";
 
+/** @import { Bytes } from "./bytes.js" */
+/** @import { Frame, Plaintext, Unreliable } from "./frames.js" */
+
 /**
  * @typedef {object} Packet A message as the link sees it.
  * @property {number} kind
- * @property {Uint8Array} body
+ * @property {Bytes} body
  * @property {boolean} reliable
  * @property {boolean} [stale] On arrival: an unreliable one of its kind that was sent later has already come.
  */
@@ -17,21 +20,22 @@ import { Seal } from "./seal.js";
 const MAX_UNRELIABLE = 1161;
 const [URGENT_MS, KEEPALIVE_MS, CLOSE_MS, TIMEOUT_MS] = [100, 400, 3000, 10_000];
 
+/** @param {number} value */
 const signed16 = (value) => (value << 16) >> 16;
 
 /** Times are milliseconds from any origin. Let each call of `receive` and `flush` finish before the next. */
 export class Link {
   /** @type {?import("./codes.js").End} Set when it is over. One more `flush` gives its last words. */
   end = null;
-  /** The smoothed round trip in milliseconds; null until there is a sample. */
+  /** @type {?number} The smoothed round trip in milliseconds; null until there is a sample. */
   roundTrip = null;
 
   #seal;
   #sender = new Sender();
   #receiver = new Receiver();
-  /** Frames that are sent once, at the next flush. */
+  /** @type {Bytes[]} Frames that are sent once, at the next flush. */
   #once = [];
-  /** The highest sequence that has delivered each unreliable kind. */
+  /** @type {Map<number, number>} The highest sequence that has delivered each unreliable kind. */
   #delivered = new Map();
   /** @type {?{stamp: number, at: number}} */
   #newest = null;
@@ -71,7 +75,7 @@ export class Link {
 
   /**
    * @param {number} now
-   * @param {Uint8Array} datagram
+   * @param {Bytes} datagram
    * @returns {Promise<Packet[]>} What it delivers.
    */
   async receive(now, datagram) {
@@ -91,7 +95,7 @@ export class Link {
 
   /**
    * @param {number} now
-   * @returns {Promise<Uint8Array[]>} The datagrams to send, which may be none.
+   * @returns {Promise<Bytes[]>} The datagrams to send, which may be none.
    */
   flush(now) {
     this.#checkEnd(now);
@@ -102,13 +106,16 @@ export class Link {
     return Promise.all(datagrams.map((frames) => this.#seal.seal(concat(preamble, ...frames))));
   }
 
-  /** Returns the frames of each datagram that is due. */
+  /**
+   * Returns the frames of each datagram that is due.
+   * @param {number} now
+   */
   #dueFrames(now) {
     const frames = this.#once.splice(0);
     if (this.end) return frames.length > 0 ? pack(frames) : [];
     frames.push(...this.#sender.due(now));
     const patience = this.#closing || !this.#newest ? URGENT_MS : KEEPALIVE_MS;
-    const due = frames.length > 0 || this.#owesAck || this.#closing?.copies > 1 || now - this.#sentAt >= patience;
+    const due = frames.length > 0 || this.#owesAck || (this.#closing?.copies ?? 0) > 1 || now - this.#sentAt >= patience;
     if (!due) return [];
     frames.push(...this.#receiver.heldFrames());
     if (!this.#closing) return pack(frames);
@@ -119,6 +126,10 @@ export class Link {
     return [...pack([...frames, close]), ...repeats];
   }
 
+  /**
+   * @param {number} now
+   * @param {Plaintext} plain
+   */
   #readPreamble(now, { stamp, echo, ack, frames }) {
     this.#newest = { stamp, at: now };
     this.#sender.acknowledge(ack, frames.find((f) => f.type === FrameType.held)?.bitmap);
@@ -127,13 +138,23 @@ export class Link {
     this.roundTrip = this.roundTrip === null ? sample : this.roundTrip + (sample - this.roundTrip) / 8;
   }
 
+  /**
+   * @param {number} sequence
+   * @param {Unreliable} frame
+   * @returns {Packet}
+   */
   #deliver(sequence, { kind, body }) {
     const stale = sequence < (this.#delivered.get(kind) ?? 0);
     if (!stale) this.#delivered.set(kind, sequence);
     return { kind, body, reliable: false, stale };
   }
 
-  /** Acts on a frame, and returns the reliable messages that it completes. */
+  /**
+   * Acts on a frame, and returns the reliable messages that it completes.
+   * @param {number} now
+   * @param {Frame} f
+   * @returns {Packet[]}
+   */
   #handle(now, f) {
     switch (f.type) {
       case FrameType.last:
@@ -156,6 +177,7 @@ export class Link {
     return [];
   }
 
+  /** @param {number} now */
   #checkEnd(now) {
     if (this.end) return;
     const [mine, theirs] = [this.#closing, this.#peerClose];

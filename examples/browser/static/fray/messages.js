@@ -3,10 +3,15 @@
 import { Reader, orNull } from "./bytes.js";
 import { bytes, f32, flags, id, list, look, ms, n8, n16, n32, place, pose, record, run, text, toBytes, turn, vec } from "./fields.js";
 
+/** @import { Bytes } from "./bytes.js" */
+/** @import { Field, Fields, Values } from "./fields.js" */
+
 /**
- * @typedef {{type: string} & Record<string, any>} Message
- *   Its name as `type`, beside its fields. A host's own is `{type: "Custom", topic, data, unreliable}`.
+ * @typedef {{[Type in keyof typeof layouts]: {type: Type} & Values<(typeof layouts)[Type][1]>}
+ *   & {Custom: {type: "Custom", topic: number, data: Bytes, unreliable?: boolean}}} Messages
+ *   Each message by its name, which it has as `type` beside its fields. A host's own is a `Custom`.
  */
+/** @typedef {Messages[keyof Messages]} Message */
 
 const FIRST_CUSTOM = 128;
 const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot"]);
@@ -22,7 +27,10 @@ const status = {
   speed: f32,
 };
 
-/** Each message's kind and fields. */
+/**
+ * Each message's kind and fields.
+ * @satisfies {Record<string, [number, Fields]>}
+ */
 const layouts = {
   ClientHello: [1, { name: text, credential: bytes, capabilities: record({ flags: flags("carry") }) }],
   ServerHello: [2, { player: id, name: text, flags: flags("reported"), tickRate: n16, viewDelay: ms, time: ms }],
@@ -62,6 +70,7 @@ const layouts = {
   Refused: [33, { action: text, reason: text, sentence: text }],
 };
 
+/** @type {{type: string, kind: number, body: Field<any>}[]} */
 const codecs = Object.entries(layouts).map(([type, [kind, fields]]) => ({ type, kind, body: record(fields) }));
 const byType = new Map(codecs.map((codec) => [codec.type, codec]));
 const byKind = new Map(codecs.map((codec) => [codec.kind, codec]));

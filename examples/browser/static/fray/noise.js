@@ -2,8 +2,10 @@
 
 import { concat, utf8 } from "./bytes.js";
 
-/** @typedef {{secret: CryptoKey, publicKey: Uint8Array}} KeyPair */
-/** @typedef {{serverKey: Uint8Array, token: Uint8Array, up: CryptoKey, down: CryptoKey}} Keys */
+/** @import { Bytes } from "./bytes.js" */
+
+/** @typedef {{secret: CryptoKey, publicKey: Bytes}} KeyPair */
+/** @typedef {{serverKey: Bytes, token: Bytes, up: CryptoKey, down: CryptoKey}} Keys */
 
 const X25519 = { name: "X25519" };
 const PROTOCOL = concat(utf8("Noise_NX_25519_AESGCM_SHA256"), new Uint8Array(4));
@@ -11,24 +13,26 @@ const EMPTY = new Uint8Array(0);
 
 /** @returns {Promise<KeyPair>} A pair for one connection. It rejects where WebCrypto lacks X25519. */
 export async function newKeyPair() {
-  const { privateKey, publicKey } = await crypto.subtle.generateKey(X25519, false, ["deriveBits"]);
+  const { privateKey, publicKey } = /** @type {CryptoKeyPair} */ (await crypto.subtle.generateKey(X25519, false, ["deriveBits"]));
   return { secret: privateKey, publicKey: new Uint8Array(await crypto.subtle.exportKey("raw", publicKey)) };
 }
 
 /**
  * Finishes the exchange.
- * @param {Uint8Array} prologue
+ * @param {Bytes} prologue
  * @param {KeyPair} mine
- * @param {Uint8Array} reply The server's ephemeral key, its sealed static key and the sealed token.
+ * @param {Bytes} reply The server's ephemeral key, its sealed static key and the sealed token.
  * @returns {Promise<?Keys>} Null if the reply is forged.
  */
 export async function deriveKeys(prologue, mine, reply) {
   const [theirs, sealedKey, sealedToken] = [reply.subarray(0, 32), reply.subarray(32, 80), reply.subarray(80)];
   let hash = PROTOCOL;
   let chain = PROTOCOL;
+  /** @param {Bytes} data */
   const mixHash = async (data) => {
     hash = new Uint8Array(await crypto.subtle.digest("SHA-256", concat(hash, data)));
   };
+  /** @type {(publicKey: Bytes, sealed: Bytes) => Promise<Bytes>} */
   const openWith = async (publicKey, sealed) => {
     let key;
     [chain, key] = await kdf(chain, await agree(mine.secret, publicKey));
@@ -49,15 +53,24 @@ export async function deriveKeys(prologue, mine, reply) {
   }
 }
 
+/**
+ * @param {CryptoKey} secret
+ * @param {Bytes} publicKey
+ */
 async function agree(secret, publicKey) {
   const peer = await crypto.subtle.importKey("raw", publicKey, X25519, false, []);
   return crypto.subtle.deriveBits({ ...X25519, public: peer }, secret, 256);
 }
 
+/**
+ * @param {Bytes} salt
+ * @param {BufferSource} input
+ */
 async function kdf(salt, input) {
   const material = await crypto.subtle.importKey("raw", input, "HKDF", false, ["deriveBits"]);
   const bits = await crypto.subtle.deriveBits({ name: "HKDF", hash: "SHA-256", salt, info: EMPTY }, material, 512);
   return [new Uint8Array(bits, 0, 32), new Uint8Array(bits, 32, 32)];
 }
 
+/** @param {Bytes} bytes */
 const aesKey = (bytes) => crypto.subtle.importKey("raw", bytes, "AES-GCM", false, ["encrypt", "decrypt"]);

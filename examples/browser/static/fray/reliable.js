@@ -3,6 +3,9 @@
 import { Malformed, Writer, concat } from "./bytes.js";
 import { FrameType, frame } from "./frames.js";
 
+/** @import { Bytes } from "./bytes.js" */
+/** @import { Segment } from "./frames.js" */
+
 const SEGMENT = 1024;
 const MAX_MESSAGE = 65_536;
 const WINDOW = 512;
@@ -12,7 +15,7 @@ const [MAX_BACKLOG, MAX_BACKLOG_BYTES] = [16_384, 512 * 1024];
 
 /** Cuts messages into segments, and keeps each until it is acknowledged. */
 export class Sender {
-  /** @type {{frame: Uint8Array, dueAt: number}[]} From the oldest unacknowledged one on. */
+  /** @type {{frame: Bytes, dueAt: number}[]} From the oldest unacknowledged one on. */
   #segments = [];
   #oldest = 0;
   #sent = 0;
@@ -30,7 +33,7 @@ export class Sender {
 
   /**
    * @param {number} kind
-   * @param {Uint8Array} body
+   * @param {Bytes} body
    */
   push(kind, body) {
     if (body.length > MAX_MESSAGE) throw new RangeError(`a reliable message is at most ${MAX_MESSAGE} bytes`);
@@ -60,7 +63,7 @@ export class Sender {
 
   /**
    * @param {number} now
-   * @returns {Uint8Array[]} The frames to send, or to send again.
+   * @returns {Bytes[]} The frames to send, or to send again.
    */
   due(now) {
     const frames = [];
@@ -81,14 +84,15 @@ export class Receiver {
   /** The number of the segment that is awaited, which is also the ack. */
   next = 0;
 
+  /** @type {Map<number, Segment>} */
   #held = new Map();
   #heldBytes = 0;
-  /** @type {?{kind: number, body: Uint8Array}} */
+  /** @type {?{kind: number, body: Bytes}} */
   #partial = null;
 
   /**
-   * @param {{type: number, number: number, kind: number, body: Uint8Array}} segment
-   * @returns {{kind: number, body: Uint8Array}[]} The messages that it completes.
+   * @param {Segment} segment
+   * @returns {{kind: number, body: Bytes}[]} The messages that it completes.
    * @throws {Malformed} If a message grows too long or changes its kind.
    */
   take(segment) {
@@ -109,7 +113,7 @@ export class Receiver {
     return messages;
   }
 
-  /** @returns {Uint8Array[]} The held frame, if any segment is held. */
+  /** @returns {Bytes[]} The held frame, if any segment is held. */
   heldFrames() {
     const bits = Array.from(this.#held.keys(), (number) => (number - this.next - 1) & 0xffff);
     if (bits.length === 0) return [];
@@ -118,6 +122,7 @@ export class Receiver {
     return [frame(FrameType.held, new Writer().put(bitmap))];
   }
 
+  /** @param {Segment} segment */
   #join({ kind, body }) {
     if (!this.#partial) return { kind, body };
     if (kind !== this.#partial.kind) throw new Malformed("a message changed its kind");

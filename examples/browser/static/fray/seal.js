@@ -2,6 +2,8 @@
 
 import { Reader, Writer, concat, equal } from "./bytes.js";
 
+/** @import { Bytes } from "./bytes.js" */
+
 const SEALED = 5;
 const HEADER = 13;
 const [SMALLEST, LARGEST] = [35, 1200];
@@ -25,7 +27,7 @@ export class Seal {
     return this.#next >= 2 ** 32 - 2 ** 24;
   }
 
-  /** @param {Uint8Array} plaintext */
+  /** @param {Bytes} plaintext */
   async seal(plaintext) {
     const sequence = this.#next++; // taken before any wait, so that no two calls share a nonce
     const header = new Writer().u8(SEALED).put(this.#keys.token).u32(sequence).done();
@@ -34,8 +36,8 @@ export class Seal {
   }
 
   /**
-   * @param {Uint8Array} datagram
-   * @returns {Promise<?{sequence: number, newest: boolean, plaintext: Uint8Array}>} Null if it fails a check.
+   * @param {Bytes} datagram
+   * @returns {Promise<?{sequence: number, newest: boolean, plaintext: Bytes}>} Null if it fails a check.
    */
   async open(datagram) {
     if (datagram.length < SMALLEST || datagram.length > LARGEST) return null;
@@ -54,6 +56,10 @@ export class Seal {
   }
 }
 
+/**
+ * @param {Bytes} header
+ * @param {number} sequence
+ */
 function cipher(header, sequence) {
   const iv = new Uint8Array(12);
   new DataView(iv.buffer).setUint32(8, sequence); // big-endian, unlike the header

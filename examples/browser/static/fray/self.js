@@ -2,6 +2,8 @@
 
 import { NOBODY, NO_WEAPON, isNobody, sameId } from "./fields.js";
 
+/** @import { Messages } from "./messages.js" */
+
 /** The game writes `position`, `heading`, `weapon` and `extra`, which make his pose, and only reads the rest. */
 export class Self {
   /** @type {import("./fields.js").Vec} */
@@ -13,6 +15,7 @@ export class Self {
 
   id = NOBODY;
   name = "";
+  /** @type {?Messages["SpawnPlayer"]["look"]} */
   look = null;
   spawned = false;
   life = 0;
@@ -30,7 +33,7 @@ export class Self {
 
   #paceSpeed = 0;
   #vitals = { life: 0, health: 0, armour: 0 };
-  /** His reports of this life that the last Vitals had not counted. */
+  /** @type {{seq: number, health: number, armour: number}[]} His reports of this life that the last Vitals had not counted. */
   #unsettled = [];
   #seq = 0;
 
@@ -109,6 +112,7 @@ export class Self {
     }
   }
 
+  /** @param {Messages["SpawnPlayer" | "RespawnPlayer"]} grant */
   #spawn(grant) {
     if (grant.life <= this.life) return;
     [this.life, this.look, this.spawned] = [grant.life, grant.look, true];
@@ -117,11 +121,13 @@ export class Self {
     this.#teleport(grant);
   }
 
+  /** @param {{warp: number, place: import("./fields.js").Place}} to */
   #teleport({ warp, place }) {
     if (warp <= this.warp) return;
     [this.warp, this.position, this.heading] = [warp, place.position, place.heading];
   }
 
+  /** @param {"health" | "armour"} vital */
   #remaining(vital) {
     if (this.#vitals.life !== this.life) return 0;
     return Math.max(this.#unsettled.reduce((left, loss) => left - loss[vital], this.#vitals[vital]), 0);

@@ -4,8 +4,14 @@ import { isNobody, sameId } from "./fields.js";
 import { Self } from "./self.js";
 import { View, setState } from "./view.js";
 
+/** @import { Bytes } from "./bytes.js" */
+/** @import { Message, Messages } from "./messages.js" */
+
 /** @typedef {import("./fields.js").Id} Id */
-/** @typedef {import("./messages.js").Message} Message */
+/**
+ * A message before the player's life is added to it.
+ * @typedef {{[Type in keyof Messages]: Omit<Messages[Type], "life">}["Shoot" | "Claim" | "DamageReport" | "Grab" | "PutDown"]} Action
+ */
 
 const SPAWN_REQUEST_MS = 200;
 const MAX_SAY = 256;
@@ -27,7 +33,7 @@ export class Session {
 
   /**
    * Sends the ClientHello.
-   * @param {{name: string, credential?: Uint8Array, carry?: boolean}} login `carry` says that the game can show a carry.
+   * @param {{name: string, credential?: Bytes, carry?: boolean}} login `carry` says that the game can show a carry.
    * @param {(message: Message) => void} send
    * @param {() => number} now Milliseconds from any origin.
    */
@@ -44,8 +50,9 @@ export class Session {
 
   /**
    * Calls a listener with every message of a type, after the session has taken it in.
-   * @param {string} type
-   * @param {(message: Message) => void} listener
+   * @template {keyof Messages} Type
+   * @param {Type} type
+   * @param {(message: Messages[Type]) => void} listener
    */
   on(type, listener) {
     this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
@@ -58,7 +65,7 @@ export class Session {
    */
   poseOf(who) {
     const shown = this.find(who.status.carriedBy) ?? who;
-    if (shown !== this.self) return shown.poseAt(this.viewTime);
+    if (!(shown instanceof Self)) return shown.poseAt(this.viewTime);
     const { position, heading, weapon, extra } = this.self;
     return { position, heading, weapon, extra };
   }
@@ -78,7 +85,7 @@ export class Session {
 
   /**
    * Sends one of the host's own messages.
-   * @param {{topic: number, data: Uint8Array, unreliable?: boolean}} message
+   * @param {{topic: number, data: Bytes, unreliable?: boolean}} message
    */
   custom(message) {
     this.#send({ ...message, type: "Custom" });
@@ -98,7 +105,7 @@ export class Session {
    * @param {import("./view.js").Character} victim
    * @param {{weapon: number, part: number, stealth?: boolean}} hit
    */
-  claim(victim, { weapon, part, stealth }) {
+  claim(victim, { weapon, part, stealth = false }) {
     this.#act({ type: "Claim", victim: victim.id, victimLife: victim.life, weapon, part, seen: Math.floor(this.viewTime), stealth });
   }
 
@@ -112,7 +119,7 @@ export class Session {
     const armour = Math.min(amount, self.armour);
     const loss = { armour, health: Math.min(amount - armour, self.health) };
     this.#act({ type: "DamageReport", seq: self.lose(loss), attacker, weapon, part, ...loss });
-    if (this.server.reported && self.health === 0) this.#send({ type: "DeathReport", life: self.life, pose: this.poseOf(self) });
+    if (this.server?.reported && self.health === 0) this.#send({ type: "DeathReport", life: self.life, pose: this.poseOf(self) });
   }
 
   /** @param {Id} body */
@@ -123,14 +130,14 @@ export class Session {
   /** @param {{position: import("./fields.js").Vec, heading: number}} [rest] Where the body lies, if not just ahead. */
   putDown(rest) {
     const { position, heading } = rest ?? this.self;
-    this.#act({ type: "PutDown", placed: Boolean(rest), position, heading });
+    this.#act({ type: "PutDown", failed: false, placed: Boolean(rest), position, heading });
   }
 
   /** @param {Message} message From the server. */
   receive(message) {
     if (message.type === "ServerHello") this.server ??= message;
     if (!this.server) return;
-    if (["ServerHello", "ServerKeepalive", "Snapshot"].includes(message.type)) this.#setClock(message.time);
+    if (message.type === "ServerHello" || message.type === "ServerKeepalive" || message.type === "Snapshot") this.#setClock(message.time);
     if (message.type === "State" && isNobody(message.of)) setState(this.state, message);
     if (message.type === "State" && sameId(message.of, this.self.id)) setState(this.self.state, message);
     this.self.apply(message);
@@ -153,13 +160,17 @@ export class Session {
     if (self.alive && !self.carried) this.#send({ type: "Frame", warp: self.warp, pace: self.pace, pose: this.poseOf(self) });
   }
 
+  /** @param {Action} message */
   #act(message) {
     if (!this.self.spawned) return;
     this.#frame();
     this.#send({ ...message, life: this.self.life });
   }
 
-  /** Trusts the least delayed time at once, and follows slowly if all of them come later. */
+  /**
+   * Trusts the least delayed time at once, and follows slowly if all of them come later.
+   * @param {number} time
+   */
   #setClock(time) {
     const sample = time - this.#now();
     this.#offset = sample > this.#offset ? sample : this.#offset + (sample - this.#offset) / 20;

@@ -2,6 +2,8 @@
 
 import { NO_WEAPON, sameId } from "./fields.js";
 
+/** @import { Messages } from "./messages.js" */
+
 /** @typedef {import("./fields.js").Id} Id */
 /**
  * @typedef {object} Status
@@ -35,10 +37,11 @@ export function setState(state, { key, value }) {
 
 /** Another player, an NPC or a corpse. */
 export class Character {
-  /** Poses, each with its `time` and `jumps`, oldest first. */
+  life = 0;
+  /** @type {(import("./fields.js").Pose & {time: number, jumps: number})[]} Oldest first. */
   #samples = [];
 
-  /** @param {import("./messages.js").Message} appear */
+  /** @param {Messages["Appear"]} appear */
   constructor(appear) {
     /** @type {Id} */
     this.id = appear.status.id;
@@ -53,7 +56,10 @@ export class Character {
     this.spawn(appear);
   }
 
-  /** Begins a life, from an Appear or a PlayerSpawned. */
+  /**
+   * Begins a life, from an Appear or a PlayerSpawned.
+   * @param {Messages["Appear" | "PlayerSpawned"]} message
+   */
   spawn({ life, look, place, time, jumps }) {
     this.life = life;
     this.look = look;
@@ -67,14 +73,14 @@ export class Character {
    * @param {import("./fields.js").Pose} pose
    */
   sight(time, jumps, pose) {
-    if (time < this.#samples.at(-1)?.time) return;
+    if (time < (this.#samples.at(-1)?.time ?? -Infinity)) return;
     this.#samples.push({ ...pose, time, jumps });
     if (this.#samples.length > MAX_SAMPLES) this.#samples.shift();
   }
 
   /** @param {import("./fields.js").Place} place Where a carry has left it. */
   rest({ position, heading }) {
-    this.#samples = [{ ...this.#samples.at(-1), position, heading }];
+    this.#samples = [{ ...this.#newest, position, heading }];
   }
 
   /**
@@ -83,14 +89,20 @@ export class Character {
    */
   poseAt(time) {
     const next = this.#samples.findIndex((sample) => sample.time > time);
-    if (next <= 0) return this.#samples.at(next); // -1 is the newest
+    if (next < 0) return this.#newest;
+    if (next === 0) return this.#samples[0];
     const [from, to] = [this.#samples[next - 1], this.#samples[next]];
     const start = Math.max(from.time, to.time - MAX_GLIDE_MS);
     if (from.jumps !== to.jumps || time <= start) return from;
     const share = (time - start) / (to.time - start);
+    /** @param {"x" | "y" | "z"} axis */
     const along = (axis) => from.position[axis] + (to.position[axis] - from.position[axis]) * share;
     const turned = Math.atan2(Math.sin(to.heading - from.heading), Math.cos(to.heading - from.heading));
     return { ...from, position: { x: along("x"), y: along("y"), z: along("z") }, heading: from.heading + turned * share };
+  }
+
+  get #newest() {
+    return this.#samples[this.#samples.length - 1];
   }
 }
 
@@ -127,12 +139,16 @@ export class View {
       case "Snapshot":
         for (const { slot, jumps, pose } of m.sightings) this.#bySlot.get(slot)?.sight(m.time, jumps, pose);
         break;
-      case "Status":
-        if (this.get(m.id)) this.get(m.id).status = m;
+      case "Status": {
+        const character = this.get(m.id);
+        if (character) character.status = m;
         break;
-      case "State":
-        if (this.get(m.of)) setState(this.get(m.of).state, m);
+      }
+      case "State": {
+        const character = this.get(m.of);
+        if (character) setState(character.state, m);
         break;
+      }
       case "CarryEnd":
         this.get(m.body)?.rest(m.rest);
     }
