@@ -33,6 +33,10 @@ type Config struct {
 	// Open reports whether a body can be laid at to by a carrier at from. It
 	// must change nothing. Default: always.
 	Open func(from fray.Place, to fray.Vec3) bool
+	// Ground returns the height of the ground at or below a place, or false if
+	// it knows of none. A body that is dropped comes to rest on it. It must
+	// change nothing. Default: it knows of none.
+	Ground func(at fray.Place) (z float32, ok bool)
 	// Bounds holds every place.
 	Bounds fray.Bounds
 }

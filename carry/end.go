@@ -189,6 +189,7 @@ func (s *System) finishPut(r *running) {
 	if r.said != nil && s.plausible(r.carrierAt, r.said.Pos) {
 		rest.Pos, rest.Heading = r.said.Pos, r.said.Heading
 	}
+	rest, _ = s.Landing(rest)
 	s.endAt(r, r.putFor, r.ordered.apply(rest))
 }
 
@@ -198,7 +199,26 @@ func (s *System) plausible(carrier fray.Place, rest fray.Vec3) bool {
 }
 
 // end drops the body ahead of its carrier.
-func (s *System) end(r *running, why EndReason) { s.endAt(r, why, s.ahead(r)) }
+func (s *System) end(r *running, why EndReason) {
+	rest, _ := s.Landing(s.ahead(r))
+	s.endAt(r, why, rest)
+}
+
+// Landing returns where a body that is let go at a place comes to rest: straight
+// below, and within the bounds. If Config.Ground has no answer, it returns the place
+// and false. A host calls it for someone who dies or is knocked out.
+func (s *System) Landing(at fray.Place) (fray.Place, bool) {
+	if s.cfg.Ground == nil {
+		return at, false
+	}
+	z, ok := s.cfg.Ground(at)
+	ground := fray.Vec3{X: at.Pos.X, Y: at.Pos.Y, Z: z}
+	if !ok || !ground.Finite() {
+		return at, false
+	}
+	at.Pos.Z = min(at.Pos.Z, s.cfg.Bounds.Clamp(ground).Z)
+	return at, true
+}
 
 // endAt is the one way out of a carry.
 func (s *System) endAt(r *running, why EndReason, rest fray.Place) {

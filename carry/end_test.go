@@ -1,6 +1,7 @@
 package carry_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -135,4 +136,38 @@ func TestRefusedStopLeavesTheCarryRunningForEver(t *testing.T) {
 	h.refused(carry.ErrNoCarry, h.Stop(h.now, carry.Stop{Who: cat}), h.PutDown(h.now, hans, nil), h.FailGrab(h.now, hans))
 	h.wait(1000 * time.Hour)
 	h.events()
+}
+
+func TestABodyThatIsLetGoRestsOnTheGroundUnlessTheHostSaysWhere(t *testing.T) {
+	high := fray.Vec3{Y: 1, Z: 7}
+	for name, c := range map[string]struct {
+		end  func(*host)
+		want fray.Vec3
+	}{
+		"hit":      {func(h *host) { h.Hit(ann) }, fray.Vec3{Y: 1, Z: -9}},
+		"died":     {func(h *host) { h.Died(ann) }, fray.Vec3{Y: 1, Z: -9}},
+		"put down": {func(h *host) { h.ok(h.PutDown(h.now, ann, &carry.Rest{Pos: east(2)})) }, fray.Vec3{X: 2, Z: -10}},
+		"ordered":  {func(h *host) { h.ok(h.Stop(h.now, carry.Stop{Who: ann, At: &high})) }, high},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHost(t, carry.Config{Ground: func(at fray.Place) (float32, bool) { return at.Pos.Y - 10, true }})
+			h.carryUntil(carry.PhaseCarry)
+			c.end(h)
+			h.wait(2 * time.Second)
+			events := slices.Collect(h.Events())
+			same(t, events[len(events)-1].Rest.Pos, c.want)
+		})
+	}
+}
+
+func TestALandingIsNeverHigherNorOutsideTheWorld(t *testing.T) {
+	for _, c := range []struct {
+		ground, want float32
+		knows, known bool
+	}{{-3, -3, true, true}, {3, 0, true, true}, {-1e9, -100_000, true, true}, {-3, 0, false, false}, {nan, 0, true, false}} {
+		h := newHost(t, carry.Config{Ground: func(fray.Place) (float32, bool) { return c.ground, c.knows }})
+		at, known := h.Landing(fray.Place{Heading: 90})
+		same(t, at, fray.Place{Pos: fray.Vec3{Z: c.want}, Heading: 90})
+		same(t, known, c.known)
+	}
 }

@@ -211,8 +211,10 @@ func (s *System) inTime(elapsed, flight time.Duration) miss {
 	return miss{}
 }
 
-// outage brings the host's word on an outage within the limit.
-func (s *System) outage(d time.Duration) time.Duration { return min(max(d, 0), s.cfg.MaxOutage) }
+// outage brings the host's word on an outage within the limit, and adds the host's own stall.
+func (s *System) outage(d time.Duration) time.Duration {
+	return min(max(d, 0), s.cfg.MaxOutage) + s.stall.Late(s.ticked)
+}
 
 func errElsewhere() error {
 	return refuse.Because(fray.ErrElsewhere, "The two are in different interiors or worlds.")

@@ -110,7 +110,7 @@ func (s *System) claimStealth(now time.Time, c *Claim) error {
 	if m := s.attackerReaches(&h, s.cfg.StealthReach); !m.none() {
 		return m.err()
 	}
-	if !a.stealth.Allow(now, s.cfg.StealthInterval, 0) {
+	if !a.stealth.AllowLate(now, s.stall.Late(now), s.cfg.StealthInterval, 0) {
 		return refuse.Because(fray.ErrTooFast, "One stealth kill in %v is the most.", s.cfg.StealthInterval)
 	}
 	if a.patient != nil {

@@ -86,8 +86,9 @@ type System struct {
 	weapons  catalog
 	fighters table.Table[fighter]
 
-	ticked time.Time // of the latest Advance, for the calls that take no time
-	causes uint64    // the serial of the latest one
+	ticked time.Time  // of the latest Advance, for the calls that take no time
+	stall  pace.Grace // of the host itself
+	causes uint64     // the serial of the latest one
 
 	areas    []area
 	spare    [][]areaVictim // the lists of faded areas, to use again

@@ -88,7 +88,7 @@ func (s *System) startRevive(now time.Time, r Revive, asked bool) error {
 	if !now.Before(v.bleedsOut) {
 		return errDead() // or else one revive after another would keep them alive
 	}
-	if asked && !by.asks.Allow(now, askInterval, (askBurst-1)*askInterval) {
+	if asked && !by.asks.AllowLate(now, s.stall.Late(now), askInterval, (askBurst-1)*askInterval) {
 		return refuse.Because(fray.ErrTooFast, "You are starting revives too fast.")
 	}
 	v.revive, by.patient = revive{by: by, done: now.Add(s.cfg.Downed.ReviveTime), asked: asked}, v

@@ -92,7 +92,8 @@ func (s *Server) TickInterval() time.Duration { return s.cfg.tick() }
 //
 // The world's clock moves by the time since the last step, but by no more than
 // a quarter of a second or two ticks, and by one tick if now went backward. So
-// neither a stalled process nor a changed clock times anyone out. Connections
+// neither a stalled process nor a changed clock times anyone out, and
+// [world.Input.Stalled] keeps what clients did meanwhile from looking too fast. Connections
 // keep a clock of their own, so game code may move the world's with
 // [world.World.Advance]. An error means that a transport is broken.
 func (s *Server) Step(now time.Time) error {
@@ -122,8 +123,8 @@ func (s *Server) exclusively(work func() error) error {
 
 func (s *Server) step(now time.Time) error {
 	started := time.Now() // for Stats alone
-	passed := s.gate.Advance(now)
-	s.match.Advance(s.gate.Now(), passed)
+	passed, skipped := s.gate.Advance(now)
+	s.match.Advance(s.gate.Now(), passed, skipped)
 	s.gate.FinishLogins()
 	err := errors.Join(s.gate.Receive(), s.match.Finish(), s.gate.Flush())
 	if s.gate.Draining() && s.match.Players() == 0 {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/refuse"
 )
 
@@ -35,6 +36,8 @@ type motion struct {
 	speed            float32   // in force, which may be above Pace.Speed until heardBy
 	heardBy          time.Time // zero when speed is Pace.Speed
 	held, grounded   bool
+	grace            pace.Grace // lets the budget grow beyond Config.MoveBurst
+	warpedAt         time.Time
 }
 
 // SetSpeed is [System.SetLimit] with only a speed.
@@ -82,11 +85,13 @@ func (p *player) notePace(now time.Time, heard bool) {
 
 // topUp adds the time since the last frame to the budget.
 func (s *System) topUp(now time.Time, m *motion) {
-	full := seconds(s.cfg.MoveBurst)
+	late := m.grace.Late(now)
 	if gained := seconds(now.Sub(m.at)); gained > 0 {
-		m.at, m.across, m.vertical = now, min(m.across+gained, full), min(m.vertical+gained, full)
-		m.leap = min(m.leap, stepHeight/m.climb()) + gained
+		m.at, m.across, m.vertical = now, m.across+gained, m.vertical+gained
+		m.leap = min(m.leap, stepHeight/m.climb()+seconds(late)) + gained
 	}
+	full := seconds(s.cfg.MoveBurst + late)
+	m.across, m.vertical = min(m.across, full), min(m.vertical, full)
 }
 
 // climb is the speed at which someone grounded may rise.

@@ -39,6 +39,15 @@ type Config struct {
 	// PaceDeadline is when a lower speed starts to count for a client that
 	// has not confirmed it. Default 2 s.
 	PaceDeadline time.Duration
+	// MaxOutage is the longest silence of a client that [System.Resumed] makes
+	// up for. Default 5 s; at most a minute.
+	MaxOutage time.Duration
+
+	// MaxDrop is how far a body can come down after [System.LetFall], in
+	// metres. Default 100.
+	MaxDrop float32
+	// DropTime is how long it has for that. Default 10 s.
+	DropTime time.Duration
 }
 
 func (c *Config) fill() error {
@@ -58,6 +67,9 @@ func (c *Config) fill() error {
 		setting.Fill("FallSpeed", &c.FallSpeed, 120),
 		setting.Fill("MoveBurst", &c.MoveBurst, 1500*time.Millisecond),
 		setting.Fill("PaceDeadline", &c.PaceDeadline, 2*time.Second),
+		setting.FillUpTo("MaxOutage", &c.MaxOutage, 5*time.Second, time.Minute),
+		setting.Fill("MaxDrop", &c.MaxDrop, 100),
+		setting.Fill("DropTime", &c.DropTime, 10*time.Second),
 	)
 }
 

@@ -1,6 +1,7 @@
 package spawn
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/fray/fray"
@@ -11,6 +12,9 @@ import (
 type Order struct {
 	Look fray.Look
 	At   *Point // nil: the player's home, the override or the policy
+	// Health and Armour are what this life starts with; a Health of 0 means full.
+	// For later lives, see [System.SetRespawnVitals].
+	Health, Armour float32
 }
 
 // Grant is what a client needs to start a life.
@@ -20,6 +24,8 @@ type Grant struct {
 	Look    fray.Look
 	Place   fray.Place
 	Respawn bool // false for the spawn that ends PreSpawn
+	// Health and Armour are for the host to apply; a Health of 0 means full.
+	Health, Armour float32
 }
 
 // Spawn arms the first spawn of a player in PreSpawn, and sends nothing. Until
@@ -37,12 +43,30 @@ func (s *System) Spawn(id fray.ID, order Order) error {
 		return err
 	}
 	at, err := s.checked(order.At)
-	if err != nil {
+	if err = cmp.Or(err, checkVitals(order.Health, order.Armour)); err != nil {
 		return err
 	}
-	p.grant = Grant{Look: look, Place: s.choose(p, at, false).In(0)}
+	p.grant = Grant{Look: look, Place: s.choose(p, at, false).In(0), Health: order.Health, Armour: order.Armour}
 	p.armed = true
 	return nil
+}
+
+// SetRespawnVitals sets the health and armour in the grant of each of a player's
+// respawns from now on. A health of 0 means full.
+func (s *System) SetRespawnVitals(id fray.ID, health, armour float32) error {
+	p := s.players.Get(id)
+	if p == nil {
+		return refuse.Unknown(id)
+	}
+	err := checkVitals(health, armour)
+	if err == nil {
+		p.health, p.armour = health, armour
+	}
+	return err
+}
+
+func checkVitals(health, armour float32) error {
+	return cmp.Or(refuse.UnlessAmount("health", health), refuse.UnlessAmount("armour", armour))
 }
 
 // CheckLook returns look with its variant filled in, and refuses a skin that
@@ -121,12 +145,13 @@ func (s *System) Recall(now time.Time, id fray.ID) error {
 }
 
 func (s *System) respawn(now time.Time, p *player, at Point) {
-	s.give(now, p, Grant{Look: p.Look, Place: at.In(s.facts(p).Place.World), Respawn: true})
+	s.give(now, p, Grant{Look: p.Look, Place: at.In(s.facts(p).Place.World), Respawn: true, Health: p.health, Armour: p.armour})
 }
 
 func (s *System) give(now time.Time, p *player, g Grant) {
 	p.Life++
 	p.Warp++
+	p.motion.restart(now)
 	g.Life, g.Warp = p.Life, p.Warp
 	p.grant, p.Look = g, g.Look
 	p.enter(Granted, now, s.cfg.GrantTimeout)

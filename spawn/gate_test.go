@@ -169,3 +169,22 @@ func TestOnlyTheLivingAndTheDeadAreInTheWorld(t *testing.T) {
 		same(t, phase.InWorld(), want)
 	}
 }
+
+func TestAnOrdersVitalsAreForItsLifeAndRespawnsHaveTheirOwn(t *testing.T) {
+	h := newHost(t, spawn.Config{})
+	vitals := func(g spawn.Grant) [2]float32 { return [2]float32{g.Health, g.Armour} }
+	h.refused(fray.ErrBadValue, h.Spawn(ann, spawn.Order{Health: -1}), h.Spawn(ann, spawn.Order{Armour: nan}), h.SetRespawnVitals(ann, nan, 0))
+	h.silent(ann)
+	h.ok(h.Spawn(ann, spawn.Order{Health: 37, Armour: 5}))
+	h.Request(h.now, ann)
+	same(t, vitals(h.granted()), [2]float32{37, 5})
+	h.ok(h.Respawn(h.now, ann, nil))
+	same(t, vitals(h.granted()), [2]float32{})
+	h.ok(h.SetRespawnVitals(ann, 150, 50))
+	for range 2 {
+		h.arrive(ann)
+		h.ok(h.Died(h.now, ann))
+		h.wait(5 * time.Second)
+		same(t, vitals(h.granted()), [2]float32{150, 50})
+	}
+}

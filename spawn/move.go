@@ -31,10 +31,16 @@ type Frame struct {
 // The first frame after a grant spawns the player and leaves him at the point.
 // A frame from before the latest warp is refused as [fray.ErrStale]. One that
 // overdraws his budget is refused as [fray.ErrTooFast], and he is corrected.
+// The dead and the held move only as [System.LetFall] allows.
 func (s *System) Frame(now time.Time, f Frame) (fray.Place, error) {
 	p, err := s.change(f.Player)
 	if err != nil {
 		return fray.Place{}, err
+	}
+	if p.Phase == Dead || p.motion.held {
+		if to, ok := s.fall(now, p, f); ok {
+			return to, nil
+		}
 	}
 	if p.Phase == PreSpawn || p.Phase == Dead {
 		return fray.Place{}, p.checkAlive()
@@ -68,7 +74,7 @@ func (s *System) Frame(now time.Time, f Frame) (fray.Place, error) {
 
 func (s *System) arrive(now time.Time, p *player) {
 	p.enter(Alive, now, 0)
-	m, full := &p.motion, seconds(s.cfg.MoveBurst)
+	m, full := &p.motion, seconds(s.cfg.MoveBurst+p.motion.grace.Late(now))
 	m.at, m.across, m.vertical, m.leap = now, full, full, full
 	s.events.Push(Event{Kind: EventSpawned, Player: p.id, Grant: p.grant})
 }
@@ -97,6 +103,7 @@ func (s *System) Teleport(id fray.ID, to fray.Place) error {
 
 func (s *System) warp(p *player, to fray.Place) {
 	p.Warp++
+	p.motion.restart(s.ticked)
 	if p.Phase == Granted {
 		// A client that lost the grant must not be handed an outdated one.
 		p.grant.Warp, p.grant.Place = p.Warp, to
@@ -114,6 +121,8 @@ func (s *System) SetHeld(id fray.ID, held bool) error {
 	p.motion.held = held
 	if held {
 		s.putBack(p)
+	} else if p.Phase == Alive {
+		p.drop = drop{}
 	}
 	return nil
 }

@@ -84,6 +84,7 @@ type System struct {
 	players  table.Table[player]
 	override *Point
 	turns    turns
+	ticked   time.Time // by the latest Advance, for the calls that take no time
 	events   queue.Queue[Event]
 }
 
@@ -92,11 +93,14 @@ type player struct {
 	id       fray.ID
 	deadline time.Time // when the phase runs out; zero for never
 	motion   motion
+	drop     drop
 
 	armed      bool
 	grant      Grant  // armed, or the last one given
 	home       *Point // his own spawn info
 	deathPoint *Point // for this death only
+
+	health, armour float32 // of each respawn
 }
 
 // New returns a system with no players, or an error that names a bad field of cfg.
@@ -141,6 +145,7 @@ func (s *System) Status(id fray.ID) (Status, bool) {
 // Advance respawns the dead whose delay is over, and reports those who have
 // overstayed a phase.
 func (s *System) Advance(now time.Time) {
+	s.ticked = now
 	for p := range s.players.All {
 		if p.deadline.IsZero() || now.Before(p.deadline) {
 			continue
@@ -184,7 +189,7 @@ func (s *System) facts(p *player) Player {
 
 // enter starts a phase that lasts for limit, or for ever if that is 0.
 func (p *player) enter(phase Phase, now time.Time, limit time.Duration) {
-	p.Phase, p.deadline, p.deathPoint = phase, time.Time{}, nil
+	p.Phase, p.deadline, p.deathPoint, p.drop = phase, time.Time{}, nil, drop{}
 	if limit > 0 {
 		p.deadline = now.Add(limit)
 	}

@@ -37,6 +37,32 @@ func (c *Carries) KnockOutWith(o carry.KnockOutOrder) error {
 // someone who is awake, or knocked out until woken.
 func (c *Carries) TimeLeft(id fray.ID) (time.Duration, bool) { return c.w.carry.TimeLeft(c.w.now, id) }
 
+// Parting is how a character stood at the moment of leaving or being destroyed.
+type Parting struct {
+	carry.Status
+	// TimeLeft is that of the knock-out, or 0 if it had no timer.
+	TimeLeft time.Duration
+}
+
+// Parting tells the handlers of [Leave] and [Destroy] whether someone was knocked
+// out, carrying or carried, all of which have ended by then. It reports false for
+// anyone who is not leaving.
+func (c *Carries) Parting(id fray.ID) (Parting, bool) {
+	e := c.w.entry(id)
+	switch {
+	case e == nil || !e.leaving:
+		return Parting{}, false
+	case e.parting == nil: // they timed out before they spawned
+		return Parting{}, true
+	}
+	return *e.parting, true
+}
+
+func (w *World) noteParting(e *entry) {
+	left, _ := w.carry.TimeLeft(w.now, e.id)
+	e.parting = &Parting{Status: w.carry.Status(e.id), TimeLeft: left}
+}
+
 // knockOut leaves it to the caller to settle.
 func (w *World) knockOut(o carry.KnockOutOrder) error {
 	again := w.carry.Status(o.Who).KnockedOut
@@ -141,7 +167,7 @@ func (c *Carries) grab(carrier *entry, body fray.ID) error {
 	}
 	// Everyone in view hears of each grab, and a failed one can be tried again at once.
 	const interval, burst = 500 * time.Millisecond, 8
-	if !carrier.grabs.Allow(w.now, interval, (burst-1)*interval) {
+	if !carrier.grabs.AllowLate(w.now, carrier.grace.Late(w.now), interval, (burst-1)*interval) {
 		return refuse.Because(fray.ErrTooFast, "You are grabbing too fast.")
 	}
 	for _, approve := range c.approvers.list {

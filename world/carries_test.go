@@ -1,6 +1,8 @@
 package world_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -226,4 +228,29 @@ func TestAMarkedFightKeepsOneFromCarryingButNotFromBeingCarried(t *testing.T) {
 	g.ok(g.hurt(bob, ann, 1))
 	g.refused(g.Carries.Start(carry.Order{Carrier: ann, Body: cy}), carry.ErrBusy)
 	g.ok(g.Carries.Start(carry.Order{Carrier: cy, Body: bob}))
+}
+
+func TestHandlersOfALeaveOrADestroyCanTellHowSomeoneStood(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{})
+	wolf, lamb := g.npc("Wolf", 0), g.npc("Lamb", 0)
+	g.ok(g.Carries.KnockOut(bob, time.Minute), g.Carries.KnockOut(lamb, 0))
+	g.lift(ann, bob)
+	g.lift(wolf, lamb)
+	var got []string
+	ask := func(id fray.ID) {
+		p, leaving := g.Carries.Parting(id)
+		got = append(got, fmt.Sprintln(g.names[id], leaving, p.KnockedOut, p.TimeLeft, p.Carrying, p.Carried, g.names[p.Carry.Carrier]))
+		equal(g, "still restrained", g.get(id).Restrained() && leaving, false)
+	}
+	world.On(g.World, func(e world.Leave) { ask(e.Player) })
+	world.On(g.World, func(e world.Destroy) { ask(e.Who) })
+	ask(bob)
+	g.ok(g.Input.Leave(bob, world.LeaveQuit), g.Kick(ann, ""), g.NPCs.Destroy(wolf), g.NPCs.Destroy(lamb))
+	g.forget()
+	equal(g, "answers", strings.Join(got, ""), `Bob false false 0s false false nobody
+Bob true true 54s false true Ann
+Ann true false 0s false false nobody
+Wolf true false 0s true false Wolf
+Lamb true true 0s false false nobody
+`)
 }

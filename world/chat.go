@@ -24,9 +24,10 @@ const (
 // All players' lines together keep to a rate that no client's connection feels,
 // however many of them talk.
 const (
-	sharedChatRate  = 16 << 10 // bytes a second
-	sharedChatBurst = 4 * time.Second
-	lineOverhead    = 32 // bytes for the sender's name and the framing
+	sharedChatRate    = 16 << 10 // bytes a second
+	sharedChatBurst   = 4 * time.Second
+	sharedChatCatchUp = 8 * time.Second // after a stall; a connection could not queue much more
+	lineOverhead      = 32              // bytes for the sender's name and the framing
 )
 
 // Chat holds the orders and hooks about text and commands.
@@ -36,6 +37,7 @@ type Chat struct {
 	interceptors callbacks[func(Command) bool]
 	commands     map[string]*func(Command) // by the likeness of their names
 	shared       pace.Limiter
+	grace        pace.Grace // for shared
 }
 
 // Line is a line of chat from the host.
@@ -186,7 +188,7 @@ func (c *Chat) hear(e *entry, line string) error {
 	if line = legible(line); line == "" {
 		return refuse.Because(ErrBadText, "The line is empty.")
 	}
-	if !e.chat.Allow(w.now, w.cfg.ChatInterval, time.Duration(w.cfg.ChatBurst-1)*w.cfg.ChatInterval) {
+	if !e.chat.AllowLate(w.now, e.grace.Late(w.now), w.cfg.ChatInterval, time.Duration(w.cfg.ChatBurst-1)*w.cfg.ChatInterval) {
 		return refuse.Because(fray.ErrTooFast, "You are chatting too fast.")
 	}
 	if line[0] != '/' {
@@ -199,7 +201,8 @@ func (c *Chat) hear(e *entry, line string) error {
 }
 
 func (c *Chat) relay(e *entry, line string) error {
-	if !c.shared.Allow(c.w.now, time.Duration(len(line)+lineOverhead)*time.Second/sharedChatRate, sharedChatBurst) {
+	cost := time.Duration(len(line)+lineOverhead) * time.Second / sharedChatRate
+	if !c.shared.AllowLate(c.w.now, min(c.grace.Late(c.w.now), sharedChatCatchUp), cost, sharedChatBurst) {
 		return refuse.Because(fray.ErrTooFast, "Too many are chatting at once.")
 	}
 	for _, filter := range c.filters.list {

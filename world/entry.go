@@ -32,7 +32,9 @@ type entry struct {
 	extraLen uint8
 	extra    [fray.MaxExtra]byte
 
-	state map[string]string
+	state   map[string]string
+	parting *Parting // set as they leave
+	tows    []tow
 
 	// Players only.
 	account      string
@@ -42,10 +44,12 @@ type entry struct {
 	speed        float32
 	defaultSpeed float32
 	chat, grabs  pace.Limiter
+	grace        pace.Grace   // for both
 	told         VitalsNotice // what his client has; zero once it has reckoned on its own
 
-	home  fray.Place // an NPC's
-	owner fray.ID    // a corpse's
+	home   fray.Place // an NPC's
+	vitals vitals     // an NPC's, at each respawn
+	owner  fray.ID    // a corpse's
 }
 
 // add enters a character in the roster and gives it an entry.

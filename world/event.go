@@ -29,7 +29,8 @@ type Spawn struct {
 	Respawn bool // false for the spawn that ends PreSpawn
 }
 
-// Leave is raised once for a player who is gone. Its handlers can still read him.
+// Leave is raised once for a player who is gone. Its handlers can still read him,
+// and [Carries.Parting] says whether he was knocked out or carried.
 type Leave struct {
 	Player fray.ID
 	Name   string
@@ -63,7 +64,7 @@ type Corpse struct{ Corpse, Owner fray.ID }
 type Arrive struct{ NPC fray.ID }
 
 // Destroy is raised once for an NPC or a corpse that is gone. Its handlers can
-// still read it.
+// still read it, and ask [Carries.Parting].
 type Destroy struct {
 	Who  fray.ID
 	Kind fray.Kind

@@ -53,7 +53,9 @@ func (in *Input) RequestSpawn(id fray.ID) error {
 	return nil
 }
 
-// Move takes a frame. Those of a carried player are neither judged nor used.
+// Move takes a frame. Those of a carried player are neither judged nor used. Those
+// of someone who has just died or been knocked out can only bring the body down,
+// and only where Config.Carry.Ground has no answer.
 //
 // Frames that cross a death, a spawn or a teleport on the way are ordinary:
 // they are refused and counted, but raise nothing.
@@ -77,7 +79,12 @@ func (in *Input) move(f *Frame) error {
 		return err
 	}
 	to, err := w.spawn.Frame(w.now, f.Frame)
-	if err == nil && !status.Still() {
+	switch {
+	case err != nil:
+	case status.Still() || e.phase == spawn.Dead:
+		w.sink(e, to.Pos.Z)
+	default:
+		w.pullTows(e, to.Pos.Z)
 		w.move(e, to, status)
 		e.setPose(f.Weapon, f.Extra)
 	}

@@ -38,6 +38,12 @@ func (w *World) guardLookups() {
 	}
 	c.Combat.Sight = b.guardGeometry("Config.Combat.Sight", c.Combat.Sight)
 	c.Carry.Open = b.guardGeometry("Config.Carry.Open", c.Carry.Open)
+	if ground := c.Carry.Ground; ground != nil {
+		c.Carry.Ground = func(at fray.Place) (z float32, ok bool) {
+			ok = b.ask("Config.Carry.Ground", func() (known bool) { z, known = ground(at); return known })
+			return z, ok
+		}
+	}
 }
 
 func (b *bus) guardGeometry(what string, open func(fray.Place, fray.Vec3) bool) func(fray.Place, fray.Vec3) bool {

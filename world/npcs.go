@@ -28,6 +28,8 @@ type NPC struct {
 	Look  fray.Look
 	Team  fray.Team
 	Place fray.Place
+	// Health and Armour are what each of its lives starts with; a Health of 0 means full.
+	Health, Armour float32
 }
 
 type walk struct {
@@ -40,14 +42,16 @@ type walk struct {
 func (n *NPCs) Create(npc NPC) (fray.ID, error) {
 	w := n.w
 	look, err := w.spawn.CheckLook(npc.Look)
-	if err = cmp.Or(err, w.checkRoom()); err != nil {
+	start := vitals{npc.Health, npc.Armour}
+	if err = cmp.Or(err, w.checkVitals(start), w.checkRoom()); err != nil {
 		return fray.ID{}, err
 	}
 	e := &entry{phase: spawn.Alive, life: 1, look: look, visible: true, diesOutright: true}
 	if err := w.add(roster.Character{Kind: fray.NPC, Name: npc.Name, Team: npc.Team, Place: npc.Place}, e); err != nil {
 		return fray.ID{}, err
 	}
-	e.home = w.placeOf(e)
+	e.home, e.vitals = w.placeOf(e), start
+	w.outfit(e, start)
 	return e.id, nil
 }
 
@@ -68,6 +72,7 @@ func (n *NPCs) Destroy(id fray.ID) error {
 }
 
 func (w *World) destroy(e *entry) {
+	w.noteParting(e)
 	w.withdraw(e)
 	w.corpses.forget(e)
 	w.raise(Destroy{Who: e.id, Kind: e.kind})

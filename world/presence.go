@@ -87,11 +87,7 @@ func (in *Input) replace(n Newcomer) error {
 		if old.account != n.Account {
 			continue
 		}
-		rule := w.cfg.Roster.NameRule
-		if rule == nil {
-			rule = roster.DefaultNameRule
-		}
-		if _, err := rule(n.Name); err != nil {
+		if _, err := w.cfg.Roster.NameRule(n.Name); err != nil {
 			return refuse.Because(roster.ErrBadName, "%.*v", maxLine, err)
 		}
 		if holder := w.Named(n.Name); !holder.IsZero() && holder != old.id {
@@ -136,6 +132,7 @@ func (w *World) seeOff(id fray.ID, reason LeaveReason, why string) error {
 
 // dismiss is leave for a player in any state, from outside settle.
 func (w *World) dismiss(e *entry, reason LeaveReason, why string) {
+	w.noteParting(e)
 	w.finishDying(e)
 	w.leave(e, reason, why)
 	w.settle()

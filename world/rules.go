@@ -77,6 +77,7 @@ func (w *World) died(d combat.Death) {
 	w.carry.Died(e.id)
 	w.settleCarry(fray.ID{})
 	w.NPCs.halt(e)
+	w.bringDown(e)
 	w.tellVitals(e)
 	w.tellIfUp(e)
 	w.announce(e)
@@ -115,9 +116,14 @@ func (w *World) carryEvent(e carry.Event, displaced fray.ID) {
 			w.pin(who) // he is held already, but could still turn
 		}
 		w.restrain(who)
+		w.bringDown(who)
 		w.raise(KnockOut{Who: e.Who})
 	case carry.EventWoke:
-		w.restrain(w.entry(e.Who))
+		who := w.entry(e.Who)
+		if who.phase != spawn.Dead {
+			who.tows = nil
+		}
+		w.restrain(who)
 		w.raise(Wake{Who: e.Who, Reason: e.Woke})
 	default:
 		w.carryChanged(&e, displaced)
@@ -136,6 +142,7 @@ func (w *World) carryChanged(e *carry.Event, displaced fray.ID) {
 			w.glide(body, e.Rest)
 		} else {
 			w.relocate(body, e.Rest)
+			w.dropped(body, carrier)
 		}
 		end := CarryEnd{Carry: e.Carry, Reason: e.Ended, Rest: e.Rest}
 		w.post(Effect{Audience: ToSubjectAndViewers, Subject: body.id, Also: carrier.id, Notice: end})
@@ -194,6 +201,7 @@ func (w *World) granted(e *entry, g spawn.Grant) {
 		w.tell(e, GrantNotice{g})
 	}
 	e.phase, e.life, e.look = spawn.Granted, g.Life, g.Look
+	w.outfit(e, vitals{g.Health, g.Armour})
 	w.startLife(e, g.Place)
 }
 
@@ -207,6 +215,7 @@ func (w *World) endLife(e *entry, next fray.Place) {
 	w.NPCs.halt(e)
 	w.corpses.abandon(e.id)
 	e.setPose(0, nil)
+	e.tows = nil
 }
 
 func (w *World) startLife(e *entry, at fray.Place) {

@@ -14,7 +14,12 @@ type Spawns struct{ w *World }
 // Spawn arms the first spawn of a player in PreSpawn. Nobody spawns without it.
 // Until his client asks for the spawn, another call replaces it.
 func (s *Spawns) Spawn(id fray.ID, order spawn.Order) error {
-	return s.choose(id, func() error { return s.w.spawn.Spawn(id, order) })
+	return s.choose(id, func() error {
+		if err := s.w.checkVitals(vitals{order.Health, order.Armour}); err != nil {
+			return err
+		}
+		return s.w.spawn.Spawn(id, order)
+	})
 }
 
 // SetHome gives a player a spawn point of his own. Nil clears it.
@@ -64,9 +69,9 @@ func (s *Spawns) preview(e *entry) {
 	}
 }
 
-// Respawn gives a player or an NPC, dead or alive, a new life now: full health,
-// no armour, no weapons. With a nil point an NPC returns to where it was created.
-// Both stay in their virtual world.
+// Respawn gives a player or an NPC, dead or alive, a new life now: no weapons and,
+// unless SetRespawnVitals says otherwise, full health and no armour. With a nil point
+// an NPC returns to where it was created. Both stay in their virtual world.
 func (s *Spawns) Respawn(id fray.ID, at *spawn.Point) error {
 	w := s.w
 	e, err := w.fighter(id)
@@ -87,6 +92,7 @@ func (s *Spawns) Respawn(id fray.ID, at *spawn.Point) error {
 		w.endLife(e, to)
 		e.phase = spawn.Alive
 		e.life++
+		w.outfit(e, e.vitals)
 		w.startLife(e, to)
 		w.raise(Spawn{Who: id, Kind: e.kind, Life: e.life, Place: to, Respawn: true})
 	}

@@ -19,3 +19,15 @@ func (l *Limiter) Allow(now time.Time, interval, early time.Duration) bool {
 	}
 	return true
 }
+
+// AllowLate is Allow for a use that may have been held up by as much as late.
+func (l *Limiter) AllowLate(now time.Time, late, interval, early time.Duration) bool {
+	return l.Allow(now.Add(-late), interval, early+late)
+}
+
+// Skip counts d as having passed, though the clock does not show it.
+func (l *Limiter) Skip(d time.Duration) {
+	if !l.due.IsZero() {
+		l.due = l.due.Add(-d)
+	}
+}

@@ -46,6 +46,7 @@ type character struct {
 
 	pose     world.Pose // after the last tick
 	jumpedAt time.Duration
+	silence  silence
 	touched  bool // he died, or his knock-out or carry changed, in this tick
 }
 
@@ -248,6 +249,7 @@ func (c *character) check(s *sim, actual *world.Character, pose *world.Pose) (br
 	} else if !touched && actual.InWorld() {
 		step = before.Place.Pos.Dist(pose.Place.Pos)
 	}
+	heldUp := c.silence.note(s, step > 0, c.jumpedAt == s.w.Uptime())
 	started := actual.Carry
 	started.Phase = c.carry.Phase
 	switch {
@@ -257,7 +259,7 @@ func (c *character) check(s *sim, actual *world.Character, pose *world.Pose) (br
 		return "only those in the world are knocked out, carrying or carried"
 	case actual.Carried && actual.Place != placeOf(s.w, actual.Carry.Carrier):
 		return "a body is where its carrier is"
-	case step > 18*1.5+0.01:
+	case step > 18*float32((moveBurst+heldUp).Seconds())+0.01:
 		return "nobody moves beyond his budget"
 	case step > 0 && !actual.Carried && (c.knockedOut || c.dead):
 		return "those who lie stay where they are"

@@ -112,15 +112,15 @@ func (g *Gate) Now() time.Time { return g.now }
 // Advance moves the gate's clock by the time since the last call, and returns
 // by how much. That is at most a quarter of a second or two ticks, and one tick
 // if now went backward, so that neither a stall nor a changed clock times
-// anyone out.
-func (g *Gate) Advance(now time.Time) time.Duration {
-	passed := now.Sub(g.lastStep)
-	if g.lastStep.IsZero() || passed < 0 {
-		passed = g.cfg.Tick
+// anyone out. The rest of the time is skipped.
+func (g *Gate) Advance(now time.Time) (passed, skipped time.Duration) {
+	elapsed := now.Sub(g.lastStep)
+	if g.lastStep.IsZero() || elapsed < 0 {
+		elapsed = g.cfg.Tick
 	}
-	passed = min(passed, max(250*time.Millisecond, 2*g.cfg.Tick))
+	passed = min(elapsed, max(250*time.Millisecond, 2*g.cfg.Tick))
 	g.now, g.lastStep = g.now.Add(passed), now
-	return passed
+	return passed, elapsed - passed
 }
 
 // Drain makes the gate refuse newcomers from now on.

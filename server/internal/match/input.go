@@ -21,7 +21,9 @@ const rewindMargin = 200 * time.Millisecond
 // hear hands a client's messages to the world.
 func (m *Match) hear(c *client, messages []link.Message) {
 	if len(messages) > 0 {
-		c.outage.heard(m.world.Uptime(), m.cfg.Tick())
+		if silence := c.outage.heard(m.world.Uptime(), m.cfg.Tick()); silence > 0 {
+			_ = m.world.Input.Resumed(c.player, silence) // the player may be leaving
+		}
 	}
 	for _, in := range messages {
 		if c.player.IsZero() {

@@ -57,9 +57,11 @@ func (m *Match) Start() { world.On(m.world, func(world.Refused) { m.refused = tr
 
 // Advance starts a tick. now is the time on the gate's clock, and passed how far
 // that has moved. The world moves by as much, whatever its own clock reads.
-func (m *Match) Advance(now time.Time, passed time.Duration) {
+// skipped is the time of a stall that neither clock shows.
+func (m *Match) Advance(now time.Time, passed, skipped time.Duration) {
 	m.now = now
 	m.world.Input.Tick(passed)
+	m.world.Input.Stalled(skipped)
 }
 
 // Finish ends a tick: it runs the tasks, and sends each client its share. An

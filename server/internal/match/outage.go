@@ -19,16 +19,18 @@ type outage struct {
 	since, until time.Duration
 }
 
-// heard takes note of a datagram with messages.
-func (o *outage) heard(now, tick time.Duration) {
-	silence := now - o.frameAt
+// heard takes note of a datagram with messages, and returns the silence that it
+// ends, or 0.
+func (o *outage) heard(now, tick time.Duration) (silence time.Duration) {
+	silence = now - o.frameAt
 	if !o.framed || silence < max(leastOutage, 3*tick) {
-		return
+		return 0
 	}
 	o.framed = false
 	if until := now + min(silence, mostCatchUp); until > o.until {
 		o.since, o.until = o.frameAt, until
 	}
+	return silence
 }
 
 func (o *outage) frame(now time.Duration) { o.framed, o.frameAt = true, now }

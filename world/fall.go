@@ -1,0 +1,82 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/fray/fray"
+)
+
+// towLength is how near a player must stay for a body to fall with them, in
+// metres. One that they carried is let go a metre ahead.
+const towLength = 1.5
+
+// tow is a body with no client of its own, which was let go when a player went
+// down, and so falls as they do.
+type tow struct {
+	body  fray.ID
+	jumps uint8 // the body's at that time; whatever moves it later cuts it loose
+}
+
+// bringDown is for someone who has just died, been knocked out, or been dropped
+// while knocked out. The host's ground settles where they lie; failing that, their
+// client may say.
+func (w *World) bringDown(e *entry) {
+	if w.carry.Status(e.id).Carried {
+		return
+	}
+	at := w.placeOf(e)
+	switch landing, known := w.carry.Landing(at); {
+	case landing != at:
+		w.relocate(e, landing)
+	case !known && e.kind == fray.Player && e.inWorld():
+		w.must(w.spawn.LetFall(w.now, e.id))
+	}
+}
+
+// dropped follows the end of a carry, with the body at rest.
+func (w *World) dropped(body, carrier *entry) {
+	vitals, _ := w.combat.Status(carrier.id)
+	wentDown := vitals.Dead || vitals.Downed || w.carry.Status(carrier.id).KnockedOut
+	_, landed := w.carry.Landing(w.placeOf(body))
+	switch {
+	case landed:
+	case body.kind != fray.Player && wentDown:
+		carrier.takeInTow(body)
+	case w.carry.Status(body.id).KnockedOut:
+		w.bringDown(body)
+	}
+}
+
+func (e *entry) takeInTow(body *entry) { e.tows = append(e.tows, tow{body.id, body.jumps}) }
+
+// sink lowers a player who lies still to the height that their client gives.
+func (w *World) sink(e *entry, z float32) {
+	if at := w.placeOf(e); z < at.Pos.Z {
+		w.pullTows(e, z)
+		at.Pos.Z = z
+		w.glide(e, at)
+	}
+}
+
+// pullTows lowers the bodies that fall with a player who is about to be at height z.
+func (w *World) pullTows(e *entry, z float32) {
+	if len(e.tows) == 0 {
+		return
+	}
+	from := w.placeOf(e)
+	e.tows = slices.DeleteFunc(e.tows, func(t tow) bool {
+		body := w.entry(t.body)
+		if body == nil || body.leaving || body.jumps != t.jumps || w.carry.Status(t.body).Carried {
+			return true
+		}
+		at := w.placeOf(body)
+		return !at.Meets(from) || at.Pos.Dist(from.Pos) > towLength
+	})
+	for _, t := range e.tows {
+		body := w.entry(t.body)
+		if at := w.placeOf(body); z < at.Pos.Z {
+			at.Pos.Z = z
+			w.glide(body, at)
+		}
+	}
+}
