@@ -58,6 +58,7 @@ func Dial(ctx context.Context, url string, config DialConfig) (*Conn, netip.Addr
 	remote, cut := "", func() { _ = conn.CloseNow() }
 	if stream != nil {
 		remote, cut = fmt.Sprint(stream.RemoteAddr()), cutter(stream)
+		limitUnsent(stream)
 	}
 	addr := parseAddr(remote)
 	addr = netip.AddrPortFrom(addr.Addr(), cmp.Or(addr.Port(), 1)) // port 0 would read as no address
@@ -96,7 +97,7 @@ func (c *Conn) Send(batch []link.Datagram) error {
 		return net.ErrClosed
 	}
 	for i := range batch {
-		c.socket.send(batch[i].Data)
+		batch[i].Unsent = !c.socket.send(batch[i].Data)
 	}
 	return nil
 }

@@ -14,7 +14,11 @@
 // Each socket has queues of its own, so one that stalls or floods delays
 // nobody else.
 //
-//   - 128 datagrams may wait to be sent. Later ones are dropped, as UDP would.
+//   - 128 datagrams may wait to be sent. Beyond that the oldest is dropped, and
+//     so is one that has waited 250 ms while a newer one waits.
+//   - On Linux and macOS, TCP takes about 4 KiB that it cannot send yet. What
+//     queues further on is left to the link's congestion control, so a player
+//     on a slow line sees the present, less often.
 //   - 64 may wait to be received. Reading then pauses, which slows the sender.
 //   - A message over [wire.MaxDatagram] bytes closes the socket with status
 //     1009, and a text message with status 1003.

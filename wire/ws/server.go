@@ -113,6 +113,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered
 	}
+	limitUnsent(upgrade.stream)
 	p.run(conn, cutter(upgrade.stream), func() { s.markReady(p) })
 }
 
@@ -192,8 +193,9 @@ func (s *Server) Receive() ([]link.Datagram, error) {
 	return s.inbox.datagrams, nil
 }
 
-// Send implements [link.Transport]. It drops a datagram whose socket has closed
-// or has a full queue. After Close it returns [net.ErrClosed].
+// Send implements [link.Transport]. It drops and marks a datagram whose socket
+// has closed, but cannot mark those that a slow socket drops later. After Close
+// it returns [net.ErrClosed].
 func (s *Server) Send(batch []link.Datagram) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -201,9 +203,8 @@ func (s *Server) Send(batch []link.Datagram) error {
 		return net.ErrClosed
 	}
 	for i := range batch {
-		if p := s.peers[batch[i].Addr]; p != nil {
-			p.send(batch[i].Data)
-		}
+		p := s.peers[batch[i].Addr]
+		batch[i].Unsent = p == nil || !p.send(batch[i].Data)
 	}
 	return nil
 }

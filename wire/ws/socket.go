@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	receiveQueue       = 64
-	sendQueue          = 128 // twice what the longest reliable message is split into
+	receiveQueue = 64
+	sendQueue    = 128 // twice what the longest reliable message is split into
+	// staleAfter is how long a datagram may wait to be sent while a newer one does.
+	staleAfter         = 250 * time.Millisecond
 	defaultIdleTimeout = 30 * time.Second
 	// closeTimeout bounds sending what is queued and the closing handshake.
 	closeTimeout = time.Second
@@ -34,8 +36,9 @@ var (
 
 // packet is a datagram in a queue.
 type packet struct {
-	size int
-	buf  [wire.MaxDatagram + 1]byte // the extra byte shows that a message was too long
+	queuedAt time.Time // to be sent
+	size     int
+	buf      [wire.MaxDatagram + 1]byte // the extra byte shows that a message was too long
 }
 
 var packets = sync.Pool{New: func() any { return new(packet) }}
@@ -57,23 +60,36 @@ func newSocket(addr netip.AddrPort, idle time.Duration) *socket {
 	return s
 }
 
-// send queues a copy of data, or drops it.
-func (s *socket) send(data []byte) {
-	if len(data) > wire.MaxDatagram || len(s.out) == cap(s.out) {
-		return
+// send queues a copy of data, in place of the oldest if the queue is full. It
+// reports false if data is too long.
+func (s *socket) send(data []byte) bool {
+	if len(data) > wire.MaxDatagram {
+		return false
+	}
+	if len(s.out) == cap(s.out) {
+		select {
+		case oldest := <-s.out:
+			packets.Put(oldest)
+		default: // the writer has just taken them all
+		}
 	}
 	p := packets.Get().(*packet)
-	p.size = copy(p.buf[:], data)
+	p.queuedAt, p.size = time.Now(), copy(p.buf[:], data)
 	s.out <- p // only one goroutine sends, so there is still room
+	return true
+}
+
+func beneathTLS(stream net.Conn) net.Conn {
+	if secure, ok := stream.(*tls.Conn); ok {
+		return secure.NetConn()
+	}
+	return stream
 }
 
 // cutter returns a function that breaks the connection under a WebSocket at
 // once. Nothing else stops a closing handshake that the peer leaves unanswered.
 func cutter(stream net.Conn) func() {
-	if secure, ok := stream.(*tls.Conn); ok {
-		stream = secure.NetConn() // closing TLS writes, and so can block
-	}
-	return func() { _ = stream.Close() }
+	return func() { _ = beneathTLS(stream).Close() } // closing TLS writes, and so can block
 }
 
 // run moves datagrams until the socket has closed, and calls arrived after
@@ -156,8 +172,10 @@ func (s *socket) write(conn *websocket.Conn) {
 	stalled := time.AfterFunc(s.idle, func() { s.end(errStalled) })
 	defer stalled.Stop()
 	write := func(p *packet) {
-		// The reader meets a failure too, after the peer's last datagrams.
-		_ = conn.Write(context.Background(), websocket.MessageBinary, p.buf[:p.size])
+		if len(s.out) == 0 || time.Since(p.queuedAt) <= staleAfter {
+			// The reader meets a failure too, after the peer's last datagrams.
+			_ = conn.Write(context.Background(), websocket.MessageBinary, p.buf[:p.size])
+		}
 		packets.Put(p)
 	}
 	for {
