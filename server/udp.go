@@ -13,6 +13,10 @@ type UDP struct{ socket *udp.Socket }
 
 // ListenUDP opens a socket on an address such as "127.0.0.1:7777", or on all
 // addresses for ":7777". If the port is taken, the error matches syscall.EADDRINUSE.
+//
+// On Linux a socket on all addresses answers each player from the one that they
+// dialled. Elsewhere the system picks, and a router may discard the answer, so
+// on a machine with several addresses open a socket on each.
 func ListenUDP(addr string) (*UDP, error) {
 	socket, err := udp.Listen(addr)
 	if err != nil {
@@ -27,7 +31,8 @@ func (u *UDP) Addr() netip.AddrPort { return u.socket.Addr() }
 // Receive implements [link.Transport].
 func (u *UDP) Receive() ([]link.Datagram, error) { return u.socket.Receive() }
 
-// Send implements [link.Transport].
+// Send implements [link.Transport]. It marks as [link.Datagram.Unsent] what a
+// full send buffer made it drop.
 func (u *UDP) Send(batch []link.Datagram) error { return u.socket.Send(batch) }
 
 // Close frees the port.

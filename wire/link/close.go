@@ -1,7 +1,6 @@
 package link
 
 import (
-	"math"
 	"strings"
 	"time"
 
@@ -15,8 +14,11 @@ const (
 	closeCopies  = 3                      // of the first flush, which may be the only one
 	maxCloseText = 512
 
-	// lastSequence leaves enough numbers to close with, so that no nonce repeats.
-	lastSequence = math.MaxUint32 - 1<<24
+	// A key may seal 2^28 datagrams (RFC 9001, appendix B.1.1). lastSequence
+	// leaves enough of them to close with.
+	lastSequence = 1<<28 - 1<<20
+
+	largeDatagramHint = "the network may be losing large datagrams"
 )
 
 // parting is a close in progress: ours if the connection is closing, and
@@ -84,8 +86,8 @@ func (c *Conn) checkHealth(now time.Duration) {
 		c.abort(wire.CodeTimeout, "")
 		c.parting.deadline = now // nobody to linger for
 	case c.outgoing.sent > 0 && c.heardAt-c.outgoing.progressAt >= c.policy.timeout*3/2:
-		c.abort(wire.CodeSlow, "messages were not acknowledged")
-	case c.sequence >= lastSequence:
+		c.abort(wire.CodeSlow, "messages were not acknowledged: "+largeDatagramHint)
+	case c.sequence >= lastSequence || c.replay.next > lastSequence: // an older peer would go on
 		c.close(wire.Disconnect{Code: wire.CodeTimeout, Text: "the connection has used all its sequence numbers"})
 	}
 }
@@ -99,6 +101,9 @@ func (c *Conn) receiveClose(now time.Duration, payload []byte) {
 			reason:   wire.Disconnect{Code: wire.DisconnectCode(payload[2]), Text: closeText(string(payload[closeHeader:]))},
 			end:      le.Uint16(payload),
 			deadline: now + linger,
+		}
+		if reason := &c.parting.reason; *reason == (wire.Disconnect{Code: wire.CodeTimeout}) {
+			reason.Text = "the peer heard nothing from this end: " + largeDatagramHint
 		}
 	}
 }
@@ -129,7 +134,7 @@ func (c *Conn) sendClose(now time.Duration, out *Batch, resendAfter time.Duratio
 	w.data = append(le.AppendUint16(w.data, p.end), byte(p.reason.Code))
 	w.data = append(w.data, p.reason.Text...)
 	w.control()
-	w.segments(c.outgoing.plan(now, resendAfter, c.policy.output))
+	w.segments(c.outgoing.plan(now, resendAfter, c.policy.output, unpaced), rides, due)
 	w.seal()
 	c.sentAt = now
 }

@@ -35,7 +35,7 @@ type Stats struct {
 	// Resends counts reliable segments sent again for want of an
 	// acknowledgement. Those that only rode along are not counted.
 	Resends uint64
-	// Withheld counts unreliable messages discarded by [Limits.OutputRate].
+	// Withheld counts unreliable messages discarded for being beyond [Conn.Budget].
 	Withheld uint64
 	// MessagesQueued counts the reliable messages that Send has taken, and
 	// MessagesAcknowledged the first so many of them, which the peer is known to have.
@@ -77,16 +77,22 @@ type Conn struct {
 	path    *path
 
 	sequence        uint32 // of the next datagram
+	promised        int32  // bytes of unreliable frames that the next flush must send
 	heardAt, sentAt time.Duration
 	input, output   budget // output is the unreliable lane's
 	replay          replayWindow
 	trip            roundTrip
+	gauge           gauge
+	meter           meter
+	throttle        *throttle // nil while the link is clear
 	stats           Stats
 	outgoing        sendQueue
 	incoming        reassembler
 	newest          newestByKind
 
 	strikes   budget
+	holder    int32  // its place in the listener's table of unfinished messages, from 1
+	pingedAt  uint16 // a stamp
 	serverKey PublicKey
 	listener  *Listener // nil at the client, and once detached
 	dialer    *dialer   // nil once established
@@ -164,6 +170,9 @@ func (c *Conn) Addr() netip.AddrPort { return c.addr }
 
 // RTT returns the smoothed round-trip time, or 0 before it has been measured.
 func (c *Conn) RTT() time.Duration { return c.trip.mean }
+
+// Silence returns how long it has been since the peer was last heard.
+func (c *Conn) Silence(now time.Time) time.Duration { return c.clock.advance(now) - c.heardAt }
 
 // Stats returns the connection's counters.
 func (c *Conn) Stats() Stats { return c.stats }

@@ -24,9 +24,14 @@ type DialConfig struct {
 	Limits Limits
 }
 
-// helloRetry is the least time between hellos. Up to as much again is added,
-// so that clients that dialled together do not retry together.
-const helloRetry = 100 * time.Millisecond
+// The wait between hellos starts at helloRetry, and doubles after every few.
+// Up to as much again is added, so that clients that dialled together do not
+// retry together.
+const (
+	helloRetry     = 100 * time.Millisecond
+	hellosPerWait  = 4
+	helloDoublings = 2
+)
 
 // dialer is the client's side of a handshake.
 type dialer struct {
@@ -35,7 +40,7 @@ type dialer struct {
 	pin       PublicKey
 	cookie    cookie
 	retryAt   time.Duration
-	tries     int
+	tries     int // since the first cookie, once there is one
 }
 
 // Dial starts a connection to the listener at addr. It sends nothing itself:
@@ -100,7 +105,7 @@ func (c *Conn) receiveAnswer(now time.Duration, answer []byte) error {
 	switch body := answer[answerBodyAt:]; {
 	case answer[0] == typeCookie && len(body) == cookieSize:
 		if d.cookie == (cookie{}) {
-			d.retryAt = now
+			d.retryAt, d.tries = now, 0
 		}
 		d.cookie = cookie(body)
 	case answer[0] == typeRefusal && len(answer) >= refusalSize:
@@ -144,7 +149,8 @@ func (c *Conn) flushHello(now time.Duration, out *Batch) {
 	if now < d.retryAt {
 		return
 	}
-	d.retryAt = now + helloRetry + helloRetry*time.Duration(d.public[d.tries%keySize])/256
+	wait := helloRetry << min(d.tries/hellosPerWait, helloDoublings)
+	d.retryAt = now + wait + wait*time.Duration(d.public[d.tries%keySize])/256
 	d.tries++
 
 	hello := out.buffer()[:helloSize]

@@ -1,5 +1,5 @@
 package link
 
 // SkipToLastSequence puts c a few datagrams short of its last sequence number,
-// which takes years of play to reach.
+// which takes months of play to reach.
 func SkipToLastSequence(c *Conn, left uint32) { c.sequence = lastSequence - left }

@@ -182,14 +182,39 @@ func TestBadAnswersDoNotSpoilAHandshake(t *testing.T) {
 
 func TestDialTimesOut(t *testing.T) {
 	n := newNetwork(t, 1, link.ListenConfig{})
-	hellos := 0
-	n.lose = func(packet) bool { hellos++; return true }
+	n.lose = func(packet) bool { return true }
 	client := n.dial(clientAddr, link.DialConfig{Limits: link.Limits{Timeout: 2 * time.Second}})
 	took := n.until("the timeout", 3*time.Second, client.Done)
 	wantErr(t, client.Err(), wire.CodeTimeout)
-	if took < 2*time.Second || hellos < 9 || hellos > 20 {
-		t.Errorf("gave up after %v and %d hellos, want 2s and one every 100 to 200 ms", took, hellos)
+	want(t, "waited 2 s", took >= 2*time.Second, true)
+}
+
+func TestHellosBackOff(t *testing.T) {
+	n := newNetwork(t, 1, link.ListenConfig{})
+	n.interval = time.Millisecond
+	var sent []time.Time
+	n.lose = func(p packet) bool { sent = append(sent, p.at); return true }
+	n.until("the timeout", 11*time.Second, n.dial(clientAddr, link.DialConfig{}).Done)
+	want(t, "enough hellos to reach the longest wait", len(sent) > 14, true)
+	for i, at := range sent[1:] {
+		least := 100 * time.Millisecond << min(i/4, 2)
+		if wait := at.Sub(sent[i]); wait < least || wait > 2*least {
+			t.Errorf("hello %d came after %v, want %v to %v", i+1, wait, least, 2*least)
+		}
 	}
+}
+
+func TestARushOfAThousandGetsInUnderLoss(t *testing.T) {
+	n := newNetwork(t, 1, link.ListenConfig{})
+	n.weather = weather{loss: 0.3, delay: 30 * time.Millisecond}
+	for i := range 1000 {
+		n.dial(hostAddr(i), link.DialConfig{})
+	}
+	n.run(5 * time.Second)
+	if got := n.listener.Len(); got < 990 {
+		t.Errorf("%d were in after 5 s", got)
+	}
+	n.until("the last", 5*time.Second, func() bool { return n.listener.Len() == 1000 })
 }
 
 func TestNewConnectionFromTheSameAddressStartsAfresh(t *testing.T) {
@@ -240,6 +265,7 @@ func TestSameSeedGivesTheSameBytes(t *testing.T) {
 func TestBadConfigIsRejectedByFieldName(t *testing.T) {
 	for field, cfg := range map[string]link.ListenConfig{
 		"MaxConns":          {MaxConns: -1},
+		"MaxUnfinished":     {MaxUnfinished: 1000},
 		"HandshakeRate":     {HandshakeRate: 1},
 		"Limits.Timeout":    {Limits: link.Limits{Timeout: 10}},
 		"Limits.InputRate":  {Limits: link.Limits{InputRate: -5}},

@@ -47,7 +47,7 @@ const (
 )
 
 // MaxUnreliable is the largest body of an unreliable message, in bytes.
-const MaxUnreliable = frameSpace - 4 // a frame's type and length, and the kind
+const MaxUnreliable = frameSpace - unreliableHeader
 
 // frameType is the first byte of a frame. A uvarint length and a payload follow.
 type frameType uint8
@@ -64,9 +64,10 @@ const (
 )
 
 const (
-	segmentHeader = 3
-	closeHeader   = 3
-	challengeSize = 8
+	unreliableHeader = 4 // at most: a frame's type and length, and the kind
+	segmentHeader    = 3
+	closeHeader      = 3
+	challengeSize    = 8
 )
 
 // minPayload is the shortest payload that a frame of this type may have.

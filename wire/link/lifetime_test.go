@@ -73,6 +73,24 @@ func TestConnectionEndsBeforeANonceRepeats(t *testing.T) {
 	want(t, "frames", len(server.got), 5)
 }
 
+func TestAKeySealsAtMostTwoToThe28Datagrams(t *testing.T) {
+	n, client, server := connected(t, 1)
+	client.unreliable = []link.Message{frameOf("x")}
+	link.SkipToLastSequence(client.Conn, 5)
+	n.lose = func(p packet) bool {
+		want(t, "a sequence is below 2^28", le.Uint32(p.Data[9:]) < 1<<28, true)
+		return !p.up // so that the close takes as long as it can
+	}
+	n.until("the end", 4*time.Second, func() bool { return client.Done() && server.Done() })
+
+	// A peer with a higher limit is stopped from this end.
+	peer, server := n.rawConnect(otherAddr)
+	peer.sequence = 1<<28 - 1<<20
+	check(t, peer.send())
+	n.step()
+	wantReason(t, server, wire.Disconnect{Code: wire.CodeTimeout, Text: "the connection has used all its sequence numbers"})
+}
+
 func TestCloseDeliversMessagesThenTheReasonInAStorm(t *testing.T) {
 	for seed := range uint64(100) {
 		n, receiver, closer := connected(t, seed)

@@ -26,7 +26,8 @@ type Limits struct {
 	// OutputRate is how many bytes a second each lane may send, a quarter of
 	// a second's worth at once. Beyond it reliable messages wait and
 	// unreliable ones are discarded. The default is 256 KiB for a listener's
-	// connections and 128 KiB for a dialled one.
+	// connections and 128 KiB for a dialled one. A congested link gets less:
+	// see [Conn.Rate].
 	OutputRate int
 	// MaxBacklog is the most that [Conn.Backlog] may reach before the
 	// connection ends with [wire.CodeSlow]. The default is 512 KiB.
@@ -49,9 +50,10 @@ const (
 // connections share one.
 type policy struct {
 	timeout, keepalive time.Duration
-	input              rate // datagrams
-	strikes            rate // throttled datagrams that are forgiven
-	output             rate // bytes
+	input              rate    // datagrams
+	strikes            rate    // throttled datagrams that are forgiven
+	output             rate    // bytes
+	fullRate           float64 // bytes a second in both lanes
 	maxBacklog         int
 	rand               io.Reader // a listener's
 }
@@ -72,6 +74,7 @@ func (l Limits) policy(inputRate, outputRate int) (*policy, error) {
 		input:      perSecond(input, 4*time.Second),
 		strikes:    perSecond(input/10, 20*time.Second),
 		output:     perSecond(cmp.Or(l.OutputRate, outputRate), time.Second/4),
+		fullRate:   2 * float64(cmp.Or(l.OutputRate, outputRate)),
 		maxBacklog: cmp.Or(l.MaxBacklog, defaultMaxBacklog),
 	}, nil
 }
@@ -98,6 +101,11 @@ type budget struct{ fullAt time.Duration }
 
 func (b budget) allows(now time.Duration, r rate, units int) bool {
 	return max(b.fullAt, now)+r.cost*time.Duration(units) <= now+r.burst
+}
+
+// left returns how many units the budget has.
+func (b budget) left(now time.Duration, r rate) int {
+	return int((now + r.burst - max(b.fullAt, now)) / r.cost)
 }
 
 func (b *budget) spend(now, cost time.Duration) { b.fullAt = max(b.fullAt, now) + cost }

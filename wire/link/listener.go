@@ -26,6 +26,13 @@ type ListenConfig struct {
 	// them at once. One host gets at most two thirds, and a sixth is kept for
 	// hosts that have had none lately. The default is 600.
 	HandshakeRate int
+	// MaxUnfinished is the most bytes that the listener's connections may hold,
+	// all together, of reliable messages that have come only in part. Beyond it
+	// the one that has held the most for the longest is closed with
+	// [wire.CodeFull]. Detached connections do not count, so it suits a server
+	// that detaches those that have logged in. It is at least 256 KiB. The
+	// default is no bound but each connection's own, which is about 160 KiB.
+	MaxUnfinished int
 	// Limits bounds each connection.
 	Limits Limits
 }
@@ -43,12 +50,13 @@ type Listener struct {
 	inbox   inbox
 	policy  *policy
 
-	clock     clock
-	key       Key
-	maxConns  int
-	spare     []int // indexes to reuse
-	cookies   cookieJar
-	admission admission
+	clock      clock
+	key        Key
+	maxConns   int
+	spare      []int // indexes to reuse
+	cookies    cookieJar
+	admission  admission
+	unfinished unfinished
 
 	// Every key exchange is kept for handshakeLife. The rate of exchanges
 	// bounds these tables, so none has to make way for another.
@@ -73,6 +81,7 @@ func NewListener(now time.Time, cfg ListenConfig) (*Listener, error) {
 	if err := errors.Join(err,
 		checkRange("MaxConns", cfg.MaxConns, 1, 1<<24),
 		checkRange("HandshakeRate", cfg.HandshakeRate, 2, 1_000_000),
+		checkRange("MaxUnfinished", cfg.MaxUnfinished, 256<<10, 1<<30),
 	); err != nil {
 		return nil, err
 	}
@@ -88,15 +97,16 @@ func NewListener(now time.Time, cfg ListenConfig) (*Listener, error) {
 	}
 	policy.rand = rand
 	return &Listener{
-		conns:     map[uint64]*Conn{},
-		policy:    policy,
-		clock:     clock{start: now},
-		key:       key,
-		maxConns:  cmp.Or(cfg.MaxConns, defaultMaxConns),
-		cookies:   newCookieJar(secret),
-		admission: newAdmission(cmp.Or(cfg.HandshakeRate, defaultHandshakeRate)),
-		byAttempt: map[attempt]*exchange{},
-		halfOpen:  map[uint64]*exchange{},
+		conns:      map[uint64]*Conn{},
+		policy:     policy,
+		clock:      clock{start: now},
+		key:        key,
+		maxConns:   cmp.Or(cfg.MaxConns, defaultMaxConns),
+		cookies:    newCookieJar(secret),
+		admission:  newAdmission(cmp.Or(cfg.HandshakeRate, defaultHandshakeRate)),
+		unfinished: unfinished{limit: cfg.MaxUnfinished},
+		byAttempt:  map[attempt]*exchange{},
+		halfOpen:   map[uint64]*exchange{},
 	}, nil
 }
 
@@ -134,6 +144,7 @@ func (l *Listener) Receive(now time.Time, d Datagram, out *Batch) (*Conn, error)
 	if err := c.receiveSealed(c.clock.advance(now), d, &l.inbox); err != nil {
 		return nil, err
 	}
+	l.bound(now, c)
 	return c, nil
 }
 
@@ -250,10 +261,12 @@ func (l *Listener) accept(now time.Time, token uint64, d Datagram) (*Conn, error
 	l.conns[token], l.byIndex[c.index] = c, c
 	delete(l.halfOpen, token)
 	x.conn, x.session = nil, session{}
+	l.bound(now, c)
 	return c, nil
 }
 
 func (l *Listener) release(c *Conn) {
+	l.unfinished.set(l.clock.now, c, 0)
 	delete(l.conns, c.token)
 	l.byIndex[c.index], l.spare = nil, append(l.spare, c.index)
 }

@@ -79,6 +79,12 @@ func (r *reassembler) consume(p piece, to *inbox) bool {
 	return true
 }
 
+// memory returns about how many bytes the reassembler keeps.
+func (r *reassembler) memory() int {
+	const pieceSize = 32
+	return cap(r.partial) + r.heldBytes + cap(r.held)*pieceSize
+}
+
 // bitmapSize is the length of the bitmap of held segments, whose bit i stands
 // for segment next+1+i. It is 0 when none is held.
 func (r *reassembler) bitmapSize() int {

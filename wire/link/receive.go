@@ -64,6 +64,7 @@ func (c *Conn) receiveSealed(now time.Duration, d Datagram, in *inbox) error {
 	acked := false
 	if newest {
 		c.trip.noteStamp(now, le.Uint16(plain))
+		c.watchQueue(now, le.Uint16(plain), le.Uint16(plain[2:]))
 		acked = c.outgoing.acknowledge(now, le.Uint16(plain[4:]), &c.stats)
 		if d.Addr != c.addr && c.serving {
 			c.noteNewAddress(d)

@@ -34,8 +34,9 @@ type segment struct {
 	kind    wire.Kind
 	sends   uint8
 	resends uint8
-	held    bool // the peer has it, and waits for an earlier one
-	last    bool // of its message
+	losses  uint8 // resends of which the peer is known to have had need
+	held    bool  // the peer has it, and waits for an earlier one
+	last    bool  // of its message
 	role    role
 }
 
@@ -114,7 +115,7 @@ type plan struct {
 }
 
 // plan gives each segment in the window its role, and changes nothing else.
-func (q *sendQueue) plan(now, resendAfter time.Duration, limit rate) (p plan) {
+func (q *sendQueue) plan(now, resendAfter time.Duration, limit rate, allowed allowance) (p plan) {
 	segments := q.segments.items()
 	budget, window, spent := q.budget, 0, false
 	for i := range min(len(segments), windowSegments) {
@@ -124,7 +125,7 @@ func (q *sendQueue) plan(now, resendAfter time.Duration, limit rate) (p plan) {
 		}
 		s.role = waits
 		if !spent && (i >= q.sent || s.overdue(now, resendAfter)) {
-			if spent = !budget.take(now, limit, int(s.size)); !spent {
+			if spent = p.dueBytes >= allowed.due || !budget.take(now, limit, int(s.size)); !spent {
 				s.role = due
 				p.dueBytes += int(s.size)
 			}
@@ -135,7 +136,7 @@ func (q *sendQueue) plan(now, resendAfter time.Duration, limit rate) (p plan) {
 		p.segments++
 	}
 	// The newest ride, since they have had the fewest chances.
-	for i, room := q.sent-1, riderBytes; i >= 0; i-- {
+	for i, room := q.sent-1, min(allowed.riders, allowed.due-p.dueBytes); i >= 0; i-- {
 		s := &segments[i]
 		if s.held || s.role == due || s.size > maxRiderSize {
 			continue

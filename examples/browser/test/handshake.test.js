@@ -49,9 +49,19 @@ test("an altered welcome changes nothing", async () => {
   assert.equal(toHex(handshake.keys.serverKey), goldenSession.serverPublic);
 });
 
-test("the hello is repeated every 100 to 200 ms, for 10 s", async () => {
+test("the hello is repeated for 10 s", async () => {
   const handshake = await begin();
   const sent = (now) => handshake.flush(now).length;
   assert.deepEqual([0, 99, 200, 9999, 10_000].map(sent), [1, 0, 1, 1, 0]);
   assert.equal(handshake.end.code, Code.timeout);
+});
+
+test("hellos back off", async () => {
+  const handshake = await begin();
+  const times = Array.from({ length: 10_000 }, (_, now) => now).filter((now) => handshake.flush(now).length > 0);
+  assert.ok(times.length > 14);
+  times.slice(1).forEach((time, i) => {
+    const [wait, least] = [time - times[i], [100, 200][Math.floor(i / 4)] ?? 400];
+    assert.ok(wait >= least && wait <= 2 * least, `hello ${i + 1} came after ${wait} ms`);
+  });
 });

@@ -12,6 +12,9 @@ const (
 	// maxGreeting is how many connections a transport holds beyond those that
 	// are logging in and those that have.
 	maxGreeting = 8192
+	// maxUnfinished is how many bytes of incomplete messages a transport holds
+	// for all who have not logged in: some 800 of the longest hellos.
+	maxUnfinished = 8 << 20
 	// maxStrays is how many datagrams a step reads beyond its connections'
 	// share, so that a flood cannot stretch a tick without end.
 	maxStrays = 16_384
@@ -50,7 +53,7 @@ func (g *Gate) Attach(t link.Transport) error {
 func (g *Gate) newListener() (*link.Listener, error) {
 	return link.NewListener(g.now, link.ListenConfig{
 		Key: g.cfg.Key, Rand: g.cfg.Rand, Limits: g.cfg.Limits, HandshakeRate: g.cfg.HandshakeRate,
-		MaxConns: maxGreeting + g.cfg.MaxLogins,
+		MaxConns: maxGreeting + g.cfg.MaxLogins, MaxUnfinished: maxUnfinished,
 	})
 }
 

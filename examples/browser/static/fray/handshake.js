@@ -23,6 +23,8 @@ export class Handshake {
   /** @type {?Bytes} */
   #cookie = null;
   #helloAt = -Infinity;
+  /** Hellos sent, since the first cookie once there is one. */
+  #tries = 0;
 
   /**
    * @param {number} now
@@ -42,7 +44,8 @@ export class Handshake {
   flush(now) {
     if (!this.keys && now >= this.#deadline) this.end ??= { code: Code.timeout, text: "The server did not answer." };
     if (this.keys || this.end || now < this.#helloAt) return [];
-    this.#helloAt = now + 100 + 100 * Math.random();
+    const wait = 100 * 2 ** Math.min(Math.floor(this.#tries++ / 4), 2);
+    this.#helloAt = now + wait + wait * Math.random();
     return [concat([HELLO], MAGIC, this.#pair.publicKey, this.#cookie ?? new Uint8Array(20), new Uint8Array(70))];
   }
 
@@ -51,7 +54,7 @@ export class Handshake {
     if (this.keys || this.end || !equal(datagram.subarray(1, 9), this.#pair.publicKey.subarray(0, 8))) return;
     const [type, body] = [datagram[0], datagram.slice(9)];
     if (type === COOKIE && datagram.length === 29) {
-      if (!this.#cookie) this.#helloAt = -Infinity;
+      if (!this.#cookie) [this.#helloAt, this.#tries] = [-Infinity, 0];
       this.#cookie = body;
     } else if (type === REFUSAL && datagram.length >= 11) {
       this.end = { code: body[0], text: "" };

@@ -24,7 +24,7 @@ export class Seal {
 
   /** Whether the sequences are nearly used up, so that the connection must close. */
   get exhausted() {
-    return this.#next >= 2 ** 32 - 2 ** 24;
+    return this.#next >= 2 ** 28 - 2 ** 20;
   }
 
   /** @param {Bytes} plaintext */
