@@ -118,3 +118,18 @@ func TestTheGrabOfACorpseNamesItsPlayer(t *testing.T) {
 	g.expect("0 corpse 1000 -1")
 	g.eval("CarryEntity(0, 1000)", "true")
 }
+
+func TestACrawlAndTheTimeLeft(t *testing.T) {
+	g, ann, _ := newDuel(t, "CreateActor(nil, 0, 0, 0)")
+	g.eval("SetPlayerKnockedOut(0, true, 30, 0.5), SetPlayerKnockedOut(1, true), SetActorKnockedOut(1000, true, 10, 1)", "true true true")
+	equal(t, g.who(ann).Crawl, 0.5)
+	g.advance(2500 * time.Millisecond)
+	g.eval("GetPlayerKnockOutTime(0), GetPlayerKnockOutTime(1), GetActorKnockOutTime(1000), MoveActor(1000, 1, 0, 0)", "27.5 nil 7.5 true")
+}
+
+func TestADisconnectCanTellHowThePlayerStood(t *testing.T) {
+	g, _, bob := newDuel(t, "function OnPlayerDisconnect(pid) print(GetPlayerParting(pid)) end")
+	g.eval("SetPlayerKnockedOut(1, true, 30), CarryPlayer(0, 1), GetPlayerParting(1)", "true true nil")
+	g.ok(g.w.Input.Leave(bob, world.LeaveQuit))
+	g.expect("true true false 30")
+}

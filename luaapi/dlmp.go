@@ -126,6 +126,7 @@ func (s *script) spawnObject(c *Call) Result {
 		return c.Done(s.arm(id, spawn.Order{}))
 	}
 	order := spawn.Order{Look: fray.Look{Skin: c.skin(c.numberField(2, "skin"))}}
+	order.Health, order.Armour = c.numberField(2, "health").or(0), c.numberField(2, "armour").or(0)
 	if variant := c.numberField(2, "variant"); variant.given {
 		order.Look.Variant = uint8(c.whole("variant", variant.value, 1, math.MaxUint8))
 	}

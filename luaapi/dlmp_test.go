@@ -206,3 +206,24 @@ func TestHandlersRunInTheOrderOfRegistration(t *testing.T) {
 	g.join("Bob")
 	g.expect("callback", "1", "2", "3", "late")
 }
+
+func TestSpawnVitalsAreForOneLifeOrForAllUntilAReload(t *testing.T) {
+	g := newGame(t, `dlmp.on("player_connect", function(p) first = first or p end)`)
+	ann, bob := g.join("Ann"), g.join("Bob")
+	want := func(id fray.ID, health, armour float32) {
+		t.Helper()
+		equal(t, []float32{g.who(id).Health, g.who(id).Armour}, []float32{health, armour})
+	}
+	g.eval("first:spawn{health = 201}", "false The health is too high (201; 200 at most).")
+	g.eval("first:spawn{health = 37, armour = 5}, SetSpawnVitals(1, 150, 50), SpawnPlayer(1)", "true true true")
+	g.ask(ann)
+	g.ask(bob)
+	want(ann, 37, 5)
+	want(bob, 150, 50)
+	g.eval("SpawnPlayer(0), SpawnPlayer(1)", "true true")
+	want(ann, 100, 0)
+	want(bob, 150, 50)
+	g.reload("")
+	g.eval("SpawnPlayer(1)", "true")
+	want(bob, 100, 0)
+}

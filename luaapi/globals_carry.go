@@ -14,19 +14,33 @@ func kindName(kind fray.Kind) string {
 
 func (s *script) knockOutFunctions() library {
 	set := func(c *Call, id fray.ID) Result {
-		on, seconds := c.Bool(2), c.optional(3)
+		on, seconds, crawl := c.Bool(2), c.optional(3), c.optional(4)
 		if !on {
 			return c.Done(s.w.Carries.Wake(id))
 		}
-		lasts := c.duration(seconds.value, time.Second)
-		return c.order(func() error { return s.w.Carries.KnockOut(id, lasts) })
+		order := carry.KnockOutOrder{Who: id, Lasts: c.duration(seconds.value, time.Second), Crawl: crawl.or(0)}
+		return c.order(func() error { return s.w.Carries.KnockOutWith(order) })
+	}
+	timeLeft := func(c *Call, who world.Character) Result {
+		if left, timed := s.w.Carries.TimeLeft(who.ID); timed {
+			return c.Return(left.Seconds())
+		}
+		return c.Return(nil)
 	}
 	answer := func(c *Call, who world.Character) Result { return c.Return(who.KnockedOut) }
 	return library{
-		"SetPlayerKnockedOut": func(c *Call) Result { return set(c, c.Player(1)) },
-		"SetActorKnockedOut":  func(c *Call) Result { return set(c, c.actor(1)) },
-		"IsPlayerKnockedOut":  reader((*Call).Player, answer),
-		"IsActorKnockedOut":   reader((*Call).actor, answer),
+		"SetPlayerKnockedOut":   func(c *Call) Result { return set(c, c.Player(1)) },
+		"SetActorKnockedOut":    func(c *Call) Result { return set(c, c.actor(1)) },
+		"IsPlayerKnockedOut":    reader((*Call).Player, answer),
+		"IsActorKnockedOut":     reader((*Call).actor, answer),
+		"GetPlayerKnockOutTime": reader((*Call).Player, timeLeft),
+		"GetActorKnockOutTime":  reader((*Call).actor, timeLeft),
+		"GetPlayerParting": func(c *Call) Result {
+			if was, leaving := s.w.Carries.Parting(c.Player(1)); leaving {
+				return c.Return(was.KnockedOut, was.Carried, was.Carrying, was.TimeLeft.Seconds())
+			}
+			return c.Return(nil)
+		},
 	}
 }
 

@@ -51,6 +51,14 @@ func (s *script) playerFunctions() library {
 			id, home := c.Player(1), spawn.Point{Pos: c.position(2), Heading: c.optional(5).or(0)}
 			return c.Done(mark(s.homes, id, w.Spawns.SetHome(id, &home)))
 		},
+		"SetSpawnVitals": func(c *Call) Result {
+			id, v := c.Character(1), vitals{c.float(2), c.optional(3).or(0)}
+			err := w.Spawns.SetRespawnVitals(id, v.health, v.armour)
+			if err == nil {
+				s.vitals[id] = v
+			}
+			return c.Done(err)
+		},
 		"SpawnPlayer":   func(c *Call) Result { return c.Done(s.spawnOrRespawn(c.Player(1), nil)) },
 		"IsPlayerAdmin": s.isPlayerAdmin,
 		"SetPlayerAdmin": func(c *Call) Result {

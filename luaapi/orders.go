@@ -1,6 +1,8 @@
 package luaapi
 
 import (
+	"cmp"
+
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/text"
 	"github.com/fray/fray/spawn"
@@ -13,6 +15,7 @@ import (
 const console = -1
 
 func (s *script) arm(id fray.ID, order spawn.Order) error {
+	order.Health, order.Armour = cmp.Or(order.Health, s.vitals[id].health), cmp.Or(order.Armour, s.vitals[id].armour)
 	err := s.w.Spawns.Spawn(id, order)
 	if err == nil {
 		s.armed[id] = s.nextLife(id)

@@ -21,12 +21,15 @@ type traces struct {
 	actors       map[fray.ID]bool
 	state        map[fray.ID]map[string]change // nobody's is the world's
 	homes        map[fray.ID]bool
+	vitals       map[fray.ID]vitals    // for all their spawns
 	respawns     map[fray.ID]fray.Life // the death for which he was given a point
 	armed        map[fray.ID]fray.Life // the life that a first spawn will start; it is not taken back
 	ungrabbable  map[fray.ID]bool
 	overridden   bool
 	grabsToReset bool
 }
+
+type vitals struct{ health, armour float32 }
 
 // change is a state key's value before the script set it, and after.
 type change struct{ before, after string }
@@ -35,7 +38,7 @@ func newTraces() traces {
 	return traces{
 		timers: map[int]func(){}, actors: map[fray.ID]bool{}, state: map[fray.ID]map[string]change{},
 		homes: map[fray.ID]bool{}, respawns: map[fray.ID]fray.Life{}, armed: map[fray.ID]fray.Life{},
-		ungrabbable: map[fray.ID]bool{},
+		ungrabbable: map[fray.ID]bool{}, vitals: map[fray.ID]vitals{},
 	}
 }
 
@@ -43,6 +46,7 @@ func (t *traces) forgetTraces(id fray.ID) {
 	delete(t.actors, id)
 	delete(t.state, id)
 	delete(t.homes, id)
+	delete(t.vitals, id)
 	delete(t.respawns, id)
 	delete(t.armed, id)
 	delete(t.ungrabbable, id)
@@ -113,6 +117,9 @@ func (s *script) undo() {
 	}
 	for _, id := range bySlot(s.homes) {
 		check(w.Spawns.SetHome(id, nil))
+	}
+	for _, id := range bySlot(s.vitals) {
+		check(w.Spawns.SetRespawnVitals(id, 0, 0))
 	}
 	for _, id := range bySlot(s.respawns) {
 		if c, _ := w.Character(id); c.Phase == spawn.Dead && c.Life == s.respawns[id] {

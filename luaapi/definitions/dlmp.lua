@@ -16,6 +16,8 @@
 ---@field z? number
 ---@field heading? number
 ---@field interior? integer
+---@field health? number For this life; default full.
+---@field armour? number For this life; default 0.
 
 dlmp = {}
 

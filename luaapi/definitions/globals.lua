@@ -169,6 +169,15 @@ function GetDefaultSpawn() end
 ---@return string? refusal
 function SetSpawnInfo(pid, x, y, z, yaw) end
 
+---Sets what a player's or an actor's lives start with, from the next spawn that is armed or granted.
+---A health of 0 is full.
+---@param id integer
+---@param health number
+---@param armour? number
+---@return boolean ok
+---@return string? refusal
+function SetSpawnVitals(id, health, armour) end
+
 ---Arms a first spawn, or gives a player a new life now.
 ---@param pid integer
 ---@return boolean ok
@@ -370,25 +379,47 @@ function OnPlayerKnockedOut(pid) end
 function OnPlayerWake(pid, reason) end
 
 ---Knocks a player out or wakes him. With no time, or 0, he stays down until woken.
+---With a crawl, in metres a second, they can still move.
 ---@param pid integer
 ---@param on boolean
 ---@param seconds? number
+---@param crawl? number
 ---@return boolean ok
 ---@return string? refusal
-function SetPlayerKnockedOut(pid, on, seconds) end
+function SetPlayerKnockedOut(pid, on, seconds, crawl) end
+
+---Returns the seconds that a player's knock-out still lasts, or nil if they are awake or it has no time.
+---@param pid integer
+---@return number? seconds
+function GetPlayerKnockOutTime(pid) end
+
+---Tells OnPlayerDisconnect how the player stood as they left, with the seconds left of a timed knock-out.
+---Returns nil for anyone who is not leaving.
+---@param pid integer
+---@return boolean? knockedOut
+---@return boolean? carried
+---@return boolean? carrying
+---@return number? seconds
+function GetPlayerParting(pid) end
 
 ---Reports whether a player is knocked out.
 ---@param pid integer
 ---@return boolean? knockedOut
 function IsPlayerKnockedOut(pid) end
 
----Knocks an actor out or wakes it.
+---Knocks an actor out or wakes it. With a crawl, in metres a second, MoveActor still moves it.
 ---@param id integer
 ---@param on boolean
 ---@param seconds? number
+---@param crawl? number
 ---@return boolean ok
 ---@return string? refusal
-function SetActorKnockedOut(id, on, seconds) end
+function SetActorKnockedOut(id, on, seconds, crawl) end
+
+---Returns the seconds that an actor's knock-out still lasts, or nil if it is awake or that has no time.
+---@param id integer
+---@return number? seconds
+function GetActorKnockOutTime(id) end
 
 ---Reports whether an actor is knocked out.
 ---@param id integer
