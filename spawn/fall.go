@@ -31,17 +31,20 @@ func (s *System) LetFall(now time.Time, id fray.ID) error {
 
 // fall returns the place to which a frame brings a body down, if it may.
 func (s *System) fall(now time.Time, p *player, f Frame) (fray.Place, bool) {
-	if !now.Before(p.drop.until) || f.Warp != p.Warp {
+	if p.drop.until.IsZero() || f.Warp != p.Warp {
 		return fray.Place{}, false
 	}
 	from := s.facts(p).Place
+	if p.Phase == Dead && p.drop.metres < s.cfg.MaxDrop && f.Pos == from.Pos {
+		return from, true // the client repeats where it landed, in case that was lost
+	}
 	to := from
 	to.Pos.Z = f.Pos.Z
 	depth := from.Pos.Z - to.Pos.Z
 	if _, err := s.cfg.Bounds.Check(to); err != nil || !f.Pos.Finite() || depth <= 0 || depth > p.drop.metres {
 		return fray.Place{}, false
 	}
-	if checkStill(to.Pos, f.Pos) != nil || s.draw(now, &p.motion, fray.Vec3{Z: -depth}) != nil {
+	if !now.Before(p.drop.until) || checkStill(to.Pos, f.Pos) != nil || s.draw(now, &p.motion, fray.Vec3{Z: -depth}) != nil {
 		return fray.Place{}, false
 	}
 	p.drop.metres -= depth

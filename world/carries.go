@@ -65,12 +65,16 @@ func (w *World) noteParting(e *entry) {
 
 // knockOut leaves it to the caller to settle.
 func (w *World) knockOut(o carry.KnockOutOrder) error {
-	again := w.carry.Status(o.Who).KnockedOut
-	err := w.carry.KnockOutWith(w.now, o)
-	if err == nil && again {
-		w.restrain(w.entry(o.Who)) // no event tells of the new terms
+	before := w.carry.Status(o.Who)
+	if err := w.carry.KnockOutWith(w.now, o); err != nil || !before.KnockedOut {
+		return err
 	}
-	return err
+	// No event tells of new terms.
+	e := w.entry(o.Who)
+	if w.restrain(e); !before.Still() && o.Crawl == 0 {
+		w.bringDown(e)
+	}
+	return nil
 }
 
 // Wake ends a knock-out. Waking someone who is awake succeeds, and waking someone

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/spawn"
 )
 
 // towLength is how near a player must stay for a body to fall with them, in
@@ -78,5 +79,14 @@ func (w *World) pullTows(e *entry, z float32) {
 			at.Pos.Z = z
 			w.glide(body, at)
 		}
+	}
+}
+
+// correctDead follows a refused frame. If it was a dead player's fall, their client
+// is told where the body stayed; package spawn does that only for the living.
+func (w *World) correctDead(e *entry, f *spawn.Frame) {
+	if status, _ := w.spawn.Status(e.id); status.Phase == spawn.Dead && f.Warp == status.Warp && f.Pos.Z < w.placeOf(e).Pos.Z {
+		w.pin(e)
+		w.settle()
 	}
 }

@@ -114,3 +114,21 @@ func TestAGroundThatPanicsIsReportedAndLeavesItToTheClient(t *testing.T) {
 	g.ok(g.Combat.Kill(ann), g.rise(ann, ground))
 	g.wantPanics(1, "Config.Carry.Ground")
 }
+
+func TestADeadPlayersClientMayRepeatWhereItLandedAndIsCorrectedBeyondTheBound(t *testing.T) {
+	g, ann, _ := duel(t, aloft(nil))
+	g.ok(g.Combat.Kill(ann), g.rise(ann, ground))
+	g.Advance(time.Minute)
+	g.forget()
+	g.ok(g.rise(ann, ground))
+	g.refused(g.rise(ann, ground-1), fray.ErrDead)
+	g.want()
+	equal(g, "the correction's height", notices[world.WarpNotice](g)[0].Place.Pos.Z, ground)
+}
+
+func TestACrawlerWhoIsMadeToLieStillComesDownFromWhereTheyHadGot(t *testing.T) {
+	g := newGame(t, aloft(func(fray.Place) (float32, bool) { return 0, true }))
+	ann := g.player("Ann", 0)
+	g.ok(g.crawl(ann, 1), g.rise(ann, 1), g.Carries.KnockOut(ann, 0))
+	g.wantAllAt(0)
+}

@@ -81,6 +81,7 @@ func (in *Input) move(f *Frame) error {
 	to, err := w.spawn.Frame(w.now, f.Frame)
 	switch {
 	case err != nil:
+		w.correctDead(e, &f.Frame)
 	case status.Still() || e.phase == spawn.Dead:
 		w.sink(e, to.Pos.Z)
 	default:
