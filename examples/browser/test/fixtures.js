@@ -5,7 +5,13 @@ import { fromHex } from "../static/fray/bytes.js";
 
 const load = (path) => JSON.parse(readFileSync(new URL(`../../../wire/${path}`, import.meta.url), "utf8"));
 
-export const goldenMessages = load("testdata/v1/messages.json");
+/** The additions that belong to this client's capabilities. */
+const spoken = ["ServerHello with capabilities", "Catalog", "Weapon", "Downed", "Revive", "Death with a finisher"];
+
+export const goldenMessages = [
+  ...load("testdata/v1/messages.json"),
+  ...load("testdata/v1/additions.json").filter(({ name }) => spoken.includes(name)),
+];
 export const goldenSession = load("link/testdata/v1/session.json");
 
 export const toHex = (bytes) => Buffer.from(bytes).toString("hex");

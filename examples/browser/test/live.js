@@ -59,6 +59,14 @@ test("a name that is taken, or a wrong pin, is refused", async () => {
   assert.deepEqual([taken.code, pinned.code], [Code.name, Code.wrongKey]);
 });
 
+test("the server's catalog is the one that the game expects", () => {
+  assert.deepEqual([ann.session.hasCatalog, ann.session.server.capabilities.revive], [true, true]);
+  for (const known of [RIFLE, GRENADE]) {
+    const sent = ann.session.weapons.get(known.id);
+    assert.deepEqual({ ...sent, ...known }, sent);
+  }
+});
+
 test("a grenade hurts whoever it catches, its thrower too", async () => {
   ann.fight.throwGrenade({ x: 5, y: 0, z: 0 });
   await until("both are hurt", () => ann.self.health === 20 && bob.self.health === 20);

@@ -15,10 +15,10 @@ const sightings = [
 
 /** Turns a value as Go writes it into the names and units that are used here. */
 function translate(value, key) {
-  if (["Time", "ViewDelay", "Seen", "TimeOfDay"].includes(key)) return value / 1e6;
+  if (["Time", "ViewDelay", "Seen", "TimeOfDay", "Interval", "Draw", "Lifetime", "Flight", "BleedsOut", "GetsUp"].includes(key)) return value / 1e6;
   if (["Credential", "Extra", "Data"].includes(key)) return fromBase64(value);
   if (key === "Heading") return (value * Math.PI) / 180;
-  if (key === "Capabilities") return { carry: value === 1 };
+  if (key === "Capabilities") return { carry: Boolean(value & 1), catalog: Boolean(value & 2), revive: Boolean(value & 4) };
   if (key === "Sightings") return sightings;
   if (Array.isArray(value)) return value.map((item) => translate(item));
   if (typeof value !== "object") return value;
@@ -30,11 +30,11 @@ const decodeHex = (kind, hex) => decode({ kind, body: fromHex(hex), reliable: tr
 
 test("the golden file has every kind", () => {
   const kinds = new Set(goldenMessages.map(({ kind }) => kind));
-  for (let kind = 1; kind <= 33; kind++) assert.ok(kinds.has(kind), `kind ${kind}`);
+  for (let kind = 1; kind <= 37; kind++) assert.ok(kinds.has(kind), `kind ${kind}`);
 });
 
 for (const { name, kind, reliable, hex, value } of goldenMessages) {
-  const message = { type: name.replace(/\(.*/, ""), ...translate(value) };
+  const message = { type: name.replace(/[( ].*/, ""), ...translate(value) };
 
   test(`${name} is read from and written as its golden bytes`, () => {
     assert.deepEqual(rounded(decodeHex(kind, hex)), rounded(message));
@@ -44,8 +44,13 @@ for (const { name, kind, reliable, hex, value } of goldenMessages) {
 
   if (message.type === "Custom") continue;
   test(`${name} is dropped if it is cut short, and may be lengthened`, () => {
-    for (let end = 0; end < hex.length; end += 2) assert.equal(decodeHex(kind, hex.slice(0, end)), null);
-    assert.deepEqual(decodeHex(kind, `${hex}ff01`), decodeHex(kind, hex));
+    for (let end = 0; end < hex.length; end += 2) {
+      // Cut where a group of appended fields begins, it is an older peer's message.
+      const older = decodeHex(kind, hex.slice(0, end));
+      assert.ok(older === null || (name.includes(" with ") && toHex(encode(older).body) === hex.slice(0, end)), `cut at ${end}`);
+    }
+    // The zeros stand for the appended fields that the sample leaves out.
+    assert.deepEqual(decodeHex(kind, `${hex}${"00".repeat(64)}ff01`), decodeHex(kind, hex));
   });
 }
 

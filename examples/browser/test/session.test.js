@@ -1,16 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { NOBODY } from "../static/fray/fields.js";
+import { damageAt } from "../static/fray/fights.js";
 import { Session } from "../static/fray/session.js";
 
 const [ANN, BOB] = [{ slot: 0, generation: 1 }, { slot: 1, generation: 1 }];
 const at = (x) => ({ position: { x, y: 0, z: 0 }, heading: 0 });
 
 /** A session on virtual time that has spawned, with what it has sent since. */
-function spawned() {
+function spawned(hello = {}) {
   const world = { now: 0, sent: [] };
   const session = new Session({ name: "Ann" }, (message) => world.sent.push(message), () => world.now);
-  session.receive({ type: "ServerHello", player: ANN, name: "Ann", reported: true, tickRate: 20, viewDelay: 100, time: 1000 });
+  session.receive({ type: "ServerHello", player: ANN, name: "Ann", reported: true, tickRate: 20, viewDelay: 100, time: 1000, ...hello });
   session.receive({ type: "SpawnPlayer", life: 1, warp: 1, place: at(0) });
   session.receive({ type: "Vitals", life: 1, settled: 0, health: 100, armour: 10 });
   world.sent.length = 0;
@@ -66,4 +67,41 @@ test("others are drawn the view delay behind, gliding except across a jump", () 
   assert.deepEqual([drawnAt(250), drawnAt(300)], [10, 90]);
   sight(1150, 1, 33);
   assert.equal(drawnAt(900), 90);
+});
+
+test("the catalog gives a hit's damage, and the share that passes armour", () => {
+  const { session } = spawned();
+  const weapon = { type: "Weapon", id: 7, damage: 40, pierce: 0.75, falloffStart: 10, falloffEnd: 50, falloffLeast: 0.25, parts: [1, 2] };
+  session.receive({ type: "Catalog", weapons: 1 });
+  assert.equal(session.hasCatalog, false);
+  session.receive(weapon);
+  assert.equal(session.hasCatalog, true);
+  assert.deepEqual([[5, 0], [30, 0], [99, 0], [30, 1]].map((hit) => damageAt(session.weapons.get(7), ...hit)), [40, 25, 10, 50]);
+  session.report({ attacker: BOB, weapon: 7, part: 0, amount: 20 });
+  assert.deepEqual([session.self.health, session.self.armour], [85, 5]);
+});
+
+test("the time left of the downed runs down, for as long as they are down and in view", () => {
+  const world = spawned();
+  const { session } = world;
+  const down = (id) => session.receive({ type: "Downed", id, down: true, attacker: BOB, bleedsOut: 9000, reviver: NOBODY, getsUp: 0 });
+  down(ANN);
+  down(BOB);
+  world.now = 3000;
+  assert.deepEqual([session.downed(ANN), session.downed(BOB)], [{ attacker: BOB, left: 5000, reviver: NOBODY, reviveLeft: 0 }, undefined]);
+  session.receive({ type: "Appear", status: { id: BOB }, time: 1000, place: at(0), jumps: 0, state: [] });
+  down(BOB);
+  assert.equal(session.downed(BOB).left, 5000);
+  session.receive({ type: "Vanish", id: BOB });
+  session.receive({ type: "Downed", id: ANN, down: false });
+  assert.deepEqual([session.downed(ANN), session.downed(BOB)], [undefined, undefined]);
+});
+
+test("only a server that knows of reviving is asked to", () => {
+  for (const [hello, want] of [[{}, []], [{ capabilities: { revive: true } }, [BOB, NOBODY]]]) {
+    const { session, sent } = spawned(hello);
+    session.revive(BOB);
+    session.stopRevive();
+    assert.deepEqual(sent.filter(({ type }) => type === "Revive").map(({ victim }) => victim), want);
+  }
 });

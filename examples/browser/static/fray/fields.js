@@ -10,10 +10,11 @@ import { Malformed, Reader, Writer, utf8 } from "./bytes.js";
  */
 /** @typedef {Record<string, Field<any>>} Fields */
 /**
- * What a record of some fields holds. The booleans of the field named `flags` stand beside the others.
+ * What a record of some fields holds. What is in the fields named `flags` and `appended` stands beside the others.
  * @template {Fields} F
- * @typedef {{[Name in Exclude<keyof F, "flags">]: ReturnType<F[Name]["read"]>}
- *   & (F extends {flags: Field<infer Flags>} ? Flags : unknown)} Values
+ * @typedef {{[Name in Exclude<keyof F, "flags" | "appended">]: ReturnType<F[Name]["read"]>}
+ *   & (F extends {flags: Field<infer Flags>} ? Flags : unknown)
+ *   & (F extends {appended: Field<infer Appended>} ? Appended : unknown)} Values
  */
 /** @typedef {{slot: number, generation: number}} Id */
 /** @typedef {{x: number, y: number, z: number}} Vec Metres east, north and up. */
@@ -92,6 +93,48 @@ export function record(fields) {
     },
   };
 }
+
+/** Every field reads as its zero value from these. */
+const ZEROS = new Uint8Array(256);
+
+/**
+ * A group of fields that was added after the first release, as the last field of a record. While it holds only zeros
+ * it is left out, of the bytes and of the message. A later group is the last field of this one.
+ * @template {Fields} F
+ * @param {F} fields
+ * @returns {Field<Partial<Values<F>>>}
+ */
+export function appended(fields) {
+  const group = record(fields);
+  const zero = group.read(new Reader(ZEROS));
+  /** @param {Partial<Values<F>>} value */
+  const isSet = (value) => toBytes(group, { ...zero, ...value }).some((byte) => byte !== 0);
+  return {
+    inline: true,
+    read(r) {
+      const value = r.remaining > 0 ? group.read(r) : zero;
+      return isSet(value) ? value : {};
+    },
+    write(w, value) {
+      if (isSet(value)) group.write(w, { ...zero, ...value });
+    },
+  };
+}
+
+/**
+ * A multiplier for each of some things: a number with a bit for each that is not 1, and then those.
+ * @type {(count: number) => Field<number[]>}
+ */
+export const multipliers = (count) => ({
+  read(r) {
+    const bits = n16.read(r);
+    return Array.from({ length: count }, (_, i) => (bits & (1 << i) ? r.f32() : 1));
+  },
+  write(w, values) {
+    n16.write(w, values.reduce((bits, value, i) => (value === 1 ? bits : bits | (1 << i)), 0));
+    for (const value of values) if (value !== 1) w.f32(value);
+  },
+});
 
 /**
  * A count, and then that many items.

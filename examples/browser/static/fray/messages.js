@@ -1,7 +1,9 @@
 /** @file Every message, with one list of fields for both directions. */
 
 import { Reader, orNull } from "./bytes.js";
-import { bytes, f32, flags, id, list, look, ms, n8, n16, n32, place, pose, record, run, text, toBytes, turn, vec } from "./fields.js";
+import {
+  appended, bytes, f32, flags, id, list, look, ms, multipliers, n8, n16, n32, place, pose, record, run, text, toBytes, turn, vec,
+} from "./fields.js";
 
 /** @import { Bytes } from "./bytes.js" */
 /** @import { Field, Fields, Values } from "./fields.js" */
@@ -16,6 +18,7 @@ import { bytes, f32, flags, id, list, look, ms, n8, n16, n32, place, pose, recor
 const FIRST_CUSTOM = 128;
 const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot"]);
 
+const capabilities = record({ flags: flags("carry", "catalog", "revive") });
 const grant = { life: n32, warp: n32, look, place };
 const status = {
   id,
@@ -32,8 +35,10 @@ const status = {
  * @satisfies {Record<string, [number, Fields]>}
  */
 const layouts = {
-  ClientHello: [1, { name: text, credential: bytes, capabilities: record({ flags: flags("carry") }) }],
-  ServerHello: [2, { player: id, name: text, flags: flags("reported"), tickRate: n16, viewDelay: ms, time: ms }],
+  ClientHello: [1, { name: text, credential: bytes, capabilities }],
+  ServerHello: [2, {
+    player: id, name: text, flags: flags("reported"), tickRate: n16, viewDelay: ms, time: ms, appended: appended({ capabilities }),
+  }],
   ServerKeepalive: [3, { time: ms }],
   RequestSpawn: [4, { life: n32 }],
   SpawnPlayer: [5, grant],
@@ -57,7 +62,7 @@ const layouts = {
   DeathReport: [20, { life: n32, pose }],
   Hit: [21, { victim: id, attacker: id, weapon: n16, part: n8, hitType: n8, health: f32, armour: f32, flags: flags("blocked", "lethal") }],
   Stealth: [22, { attacker: id, victim: id, weapon: n16 }],
-  Death: [23, { victim: id, killer: id, weapon: n16, part: n8 }],
+  Death: [23, { victim: id, killer: id, weapon: n16, part: n8, appended: appended({ finisher: id }) }],
   Vitals: [24, { life: n32, settled: n32, health: f32, armour: f32 }],
   Item: [25, { weapon: n16, rounds: n32, flags: flags("held") }],
   Grab: [26, { life: n32, body: id }],
@@ -68,6 +73,14 @@ const layouts = {
   State: [31, { of: id, key: text, value: text }],
   Baseline: [32, { timeOfDay: ms, weather: n8 }],
   Refused: [33, { action: text, reason: text, sentence: text }],
+  Catalog: [34, { weapons: n32 }],
+  Weapon: [35, {
+    id: n16, name: text, class: n8, hitType: n8, damage: f32, maxLoss: f32, range: f32, interval: ms, draw: ms,
+    radius: f32, lifetime: ms, speed: f32, flight: ms, pellets: n16, victims: n16, pierce: f32,
+    falloffStart: f32, falloffEnd: f32, falloffLeast: f32, parts: multipliers(10),
+  }],
+  Downed: [36, { id, flags: flags("down"), attacker: id, weapon: n16, part: n8, bleedsOut: ms, reviver: id, getsUp: ms, ended: text }],
+  Revive: [37, { life: n32, victim: id }],
 };
 
 /** @type {{type: string, kind: number, body: Field<any>}[]} */

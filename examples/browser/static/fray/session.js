@@ -1,6 +1,7 @@
 /** @file What a client knows and does, in messages. It does no I/O, and is given its clock. */
 
-import { isNobody, sameId } from "./fields.js";
+import { NOBODY, isNobody, sameId } from "./fields.js";
+import { Fights } from "./fights.js";
 import { Self } from "./self.js";
 import { View, setState } from "./view.js";
 
@@ -10,7 +11,7 @@ import { View, setState } from "./view.js";
 /** @typedef {import("./fields.js").Id} Id */
 /**
  * A message before the player's life is added to it.
- * @typedef {{[Type in keyof Messages]: Omit<Messages[Type], "life">}["Shoot" | "Claim" | "DamageReport" | "Grab" | "PutDown"]} Action
+ * @typedef {{[Type in keyof Messages]: Omit<Messages[Type], "life">}["Shoot" | "Claim" | "DamageReport" | "Grab" | "PutDown" | "Revive"]} Action
  */
 
 const SPAWN_REQUEST_MS = 200;
@@ -21,11 +22,12 @@ export class Session {
   view = new View();
   /** @type {Map<string, string>} The world's state. */
   state = new Map();
-  /** @type {?{reported: boolean, tickRate: number, viewDelay: number}} The ServerHello, once it has come. */
+  /** @type {?Messages["ServerHello"]} The ServerHello, once it has come. */
   server = null;
 
   #send;
   #now;
+  #fights = new Fights();
   #listeners = new Map();
   /** The server's clock less ours. */
   #offset = -Infinity;
@@ -40,12 +42,33 @@ export class Session {
   constructor({ name, credential = new Uint8Array(0), carry = true }, send, now) {
     this.#send = send;
     this.#now = now;
-    send({ type: "ClientHello", name, credential, capabilities: { carry } });
+    send({ type: "ClientHello", name, credential, capabilities: { carry, catalog: true, revive: true } });
   }
 
   /** The time on the server's clock at which to draw others. */
   get viewTime() {
     return Math.max(this.#now() + this.#offset - (this.server?.viewDelay ?? 0), 0);
+  }
+
+  /** The server's catalog, by id. It starts to come on joining. */
+  get weapons() {
+    return this.#fights.weapons;
+  }
+
+  /** Whether all of the catalog has come. A server of the first release sends none. */
+  get hasCatalog() {
+    return this.#fights.hasCatalog;
+  }
+
+  /**
+   * Describes the player or someone in view, if they are downed. The reviver may be nobody.
+   * @param {Id} id
+   * @returns {{attacker: Id, left: number, reviver: Id, reviveLeft: number} | undefined} The times left are in milliseconds.
+   */
+  downed(id) {
+    const m = this.#fights.downed(id);
+    const now = this.#now() + this.#offset;
+    return m && { attacker: m.attacker, left: Math.max(m.bleedsOut - now, 0), reviver: m.reviver, reviveLeft: Math.max(m.getsUp - now, 0) };
   }
 
   /**
@@ -110,16 +133,26 @@ export class Session {
   }
 
   /**
-   * Reports damage to oneself, which armour takes first. In the reported way it also reports the death that follows.
+   * Reports damage to oneself, which armour takes first, but for the weapon's pierce. In the reported way it also
+   * reports the death that follows, though the server may answer with a downing.
    * @param {{attacker: Id, weapon: number, part: number, amount: number}} hit
    */
   report({ attacker, weapon, part, amount }) {
     const { self } = this;
     if (!self.alive || self.health === 0) return;
-    const armour = Math.min(amount, self.armour);
+    const armour = Math.min(amount * (1 - (this.weapons.get(weapon)?.pierce ?? 0)), self.armour);
     const loss = { armour, health: Math.min(amount - armour, self.health) };
     this.#act({ type: "DamageReport", seq: self.lose(loss), attacker, weapon, part, ...loss });
     if (this.server?.reported && self.health === 0) this.#send({ type: "DeathReport", life: self.life, pose: this.poseOf(self) });
+  }
+
+  /** @param {Id} victim A downed teammate to stay close to. A server of the first release has none, and is not asked. */
+  revive(victim) {
+    if (this.server?.capabilities?.revive) this.#act({ type: "Revive", victim });
+  }
+
+  stopRevive() {
+    this.revive(NOBODY);
   }
 
   /** @param {Id} body */
@@ -142,6 +175,7 @@ export class Session {
     if (message.type === "State" && sameId(message.of, this.self.id)) setState(this.self.state, message);
     this.self.apply(message);
     this.view.apply(message);
+    this.#fights.apply(message, (id) => this.find(id));
     for (const listener of this.#listeners.get(message.type) ?? []) listener(message);
   }
 

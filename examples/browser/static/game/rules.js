@@ -1,4 +1,4 @@
-/** @file What this client knows of the game in advance. The protocol carries no catalog of weapons. */
+/** @file What this client knows of the game in advance. A game whose weapons can change reads `session.weapons` instead. */
 
 import { Sort } from "../fray/view.js";
 
