@@ -68,6 +68,17 @@ func TestSampleConfigShowsEveryKey(t *testing.T) {
 	equal(t, "a run with the sample", execute(t, "", append(args, "-config", "server.toml")...).log, execute(t, "", args...).log)
 }
 
+func TestConfigSetsTheRulesOfAFight(t *testing.T) {
+	path := write(t, "server.toml", "[combat]\ntrade_seconds = 1\nblame_seconds = 2\noutage_seconds = 3\n[downed]\nbleed_out_seconds = 4\ncrawl_speed = 0.5\nrevive_seconds = 6")
+	want := combat.Config{
+		TradeWindow: time.Second, BlameTime: 2 * time.Second, MaxOutage: 3 * time.Second,
+		Downed: combat.DownedRules{BleedOut: 4 * time.Second, Crawl: 0.5, ReviveTime: 6 * time.Second},
+	}
+	if got := parse(t, "-config", path).world.Combat; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestFlagsWinOverTheConfig(t *testing.T) {
 	o := parse(t, "-bots", "0", "-autospawn=false", "-config", "testdata/v1/server.toml", "-mode", "camp", "-http", "", "-seed", "0")
 	equal(t, "flags", []any{o.bots, o.autospawn, o.mode, o.http, o.world.Seed}, []any{0, false, "camp", "", uint64(0)})

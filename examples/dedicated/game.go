@@ -21,7 +21,7 @@ type game struct {
 // newWorld returns a world whose comings, goings and errors are logged.
 func newWorld(o *options, log *slog.Logger) (*world.World, error) {
 	cfg := o.world
-	cfg.Logger = log
+	cfg.Logger, cfg.Combat.Evidence = log, true // for a mode to read
 	w, err := world.New(cfg)
 	if err != nil {
 		return nil, err

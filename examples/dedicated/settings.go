@@ -75,6 +75,13 @@ func (o *options) settings(dir string) settings {
 		"combat.friendly_fire":  boolean(&w.Combat.FriendlyFire),
 		"combat.corpse_seconds": seconds(&w.CorpseTime, 0),
 		"combat.max_corpses":    whole(&w.MaxCorpses, 1, 10_000),
+		"combat.trade_seconds":  seconds(&w.Combat.TradeWindow, 0),
+		"combat.blame_seconds":  seconds(&w.Combat.BlameTime, 0),
+		"combat.outage_seconds": seconds(&w.Combat.MaxOutage, instant),
+
+		"downed.bleed_out_seconds": seconds(&w.Combat.Downed.BleedOut, 0),
+		"downed.crawl_speed":       number(&w.Combat.Downed.Crawl, 0, 4),
+		"downed.revive_seconds":    seconds(&w.Combat.Downed.ReviveTime, instant),
 
 		"carry.grab_seconds":    seconds(&w.Carry.GrabTime, instant),
 		"carry.put_seconds":     seconds(&w.Carry.PutTime, instant),
