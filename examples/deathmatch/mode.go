@@ -92,11 +92,11 @@ func (m *match) unshield(id fray.ID) {
 	}
 }
 
-// headshots count double. A filter only sees resolved hits: in the reported
-// way the victim has taken the damage already.
+// headshots count double, before armour. A filter only sees resolved hits: in the
+// reported way the victim has taken the damage already.
 func headshots(hit world.Hit) world.Verdict {
 	if hit.Part == fray.Head {
-		return world.Replace(2 * hit.Health)
+		return world.Scale(2)
 	}
 	return world.Keep()
 }

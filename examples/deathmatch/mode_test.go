@@ -162,6 +162,19 @@ func TestAResolvedHeadshotCountsDouble(t *testing.T) {
 	}
 }
 
+func TestAHeadshotOnArmourCountsDoubleToo(t *testing.T) {
+	g := newGame(t, world.Resolved)
+	ann, bob := g.enter("Ann", "/team"), g.enter("Bob", "/team")
+	g.Advance(2 * protection)
+	if err := g.World.Combat.SetArmour(bob.ID(), 40); err != nil {
+		t.Fatal(err)
+	}
+	g.shoot(ann, bob, fray.Head)
+	if me := bob.Self(); me.Health != 90 || me.Armour != 0 {
+		t.Errorf("Bob has %v health and %v armour, want 90 and 0", me.Health, me.Armour)
+	}
+}
+
 func TestProtectionLastsUntilItsTimeIsUpOrHeShoots(t *testing.T) {
 	inBothWays(t, func(t *testing.T, g *game) {
 		ann, bob := g.enter("Ann", "/team"), g.enter("Bob", "/team")

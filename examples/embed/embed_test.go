@@ -57,6 +57,18 @@ func TestStory(t *testing.T) {
 	expect(t, out, "down 417 true", "carry 9000000000 417: grab", "target died", "down 417 false", "dead 417: killed by Ann", "spawned 417")
 }
 
+func TestStrikeIsJudgedWhereTheAttackerSawTheVictim(t *testing.T) {
+	s, out := gathered(t)
+	story(s)
+	out.Reset()
+	chase(s)
+	expect(t, out, "strike 0\n", "Out of range (6.0 m", "strike 0 300", "hurt 0 by Cat: 35")
+
+	s.run(time.Second)
+	say(s, cat, "strike 0 60000")
+	expect(t, out, "Out of range (6.0 m")
+}
+
 func TestBodyWalksAgainHoweverTheCarryEnds(t *testing.T) {
 	for reason, end := range map[string]func(*server){
 		"put down":     func(s *server) { say(s, ann, "drop") },

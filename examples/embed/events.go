@@ -91,6 +91,7 @@ func (r *rules) restrain(ids ...fray.ID) {
 
 // put moves a player and tells his client, whose moves must then quote warp.
 func (r *rules) put(id fray.ID, warp spawn.Warp, place fray.Place) {
+	r.combat.Teleported(id) // so that no strike is rewound to where they were before
 	r.store(id, place)
 	r.send("place %d %d %g %g", id.Int(), warp, place.Pos.X, place.Pos.Y)
 }
@@ -99,6 +100,7 @@ func (r *rules) put(id fray.ID, warp spawn.Warp, place fray.Place) {
 func (r *rules) store(id fray.ID, place fray.Place) {
 	p := r.players[id.Int()]
 	p.x, p.y = place.Pos.X, place.Pos.Y
+	r.combat.Track(r.now, id, place.Pos) // the trail that strikes are rewound along
 	if status := r.carry.Status(id); status.Carrying {
 		r.store(status.Carry.Body, place)
 	}

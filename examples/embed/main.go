@@ -7,6 +7,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"log"
 	"os"
@@ -23,6 +24,7 @@ func main() {
 	}
 	gather(s)
 	story(s)
+	chase(s)
 }
 
 func newServer(out io.Writer) (*server, error) {
@@ -61,4 +63,13 @@ func story(s *server) {
 	// He bleeds to death on the way. The kill is Ann's, and he starts anew.
 	s.run(7 * time.Second)
 	say(s, bob, "move 4 0 0")
+}
+
+// chase shows rewind. Ann runs away from Cat, whose client sees her late.
+func chase(s *server) {
+	for x := range 7 {
+		s.run(100 * time.Millisecond)
+		say(s, ann, fmt.Sprintf("move 1 %d 0", 6+x))
+	}
+	say(s, cat, "strike 0", "strike 0 300")
 }

@@ -79,11 +79,15 @@ func (r *rules) move(id int64, warp uint32, x, y float32) error {
 	return err
 }
 
-// strike has this game's own twist: a blow that would kill knocks out instead,
-// and leaves a wound that bleeds.
-func (r *rules) strike(id, victim int64) error {
+// strike judges the victim where they were a delay ago, as the attacker saw them.
+// Combat rewinds by 500 ms at most; a server that measures round trips should
+// hold the delay to that of the client, too.
+//
+// This game has its own twist: a blow that would kill knocks out instead, and
+// leaves a wound that bleeds.
+func (r *rules) strike(id, victim int64, delay time.Duration) error {
 	defer r.settle()
-	blow, err := r.combat.WeighClaim(r.now, combat.Claim{Attacker: fray.IDOf(id), Victim: fray.IDOf(victim), Weapon: combat.Sword})
+	blow, err := r.combat.WeighClaim(r.now, combat.Claim{Attacker: fray.IDOf(id), Victim: fray.IDOf(victim), Weapon: combat.Sword, Delay: delay})
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type game interface {
 	join(id int64) error
 	ready(id int64) error
 	move(id int64, warp uint32, x, y float32) error
-	strike(id, victim int64) error
+	strike(id, victim int64, delay time.Duration) error
 	lift(id, body int64) error
 	drop(id int64) error
 	quit(id int64)
@@ -49,6 +49,7 @@ func (s *server) dispatch(id int64, line string) error {
 		other int64
 		warp  uint32
 		x, y  float32
+		ago   uint16
 	)
 	is := func(format string, args ...any) bool {
 		_, err := fmt.Sscanf(line, format, args...)
@@ -64,8 +65,10 @@ func (s *server) dispatch(id int64, line string) error {
 		return s.game.ready(id)
 	case is("move %d %g %g", &warp, &x, &y):
 		return s.game.move(id, warp, x, y)
+	case is("strike %d %d", &other, &ago): // how many milliseconds old the client's view is
+		return s.game.strike(id, other, time.Duration(ago)*time.Millisecond)
 	case is("strike %d", &other):
-		return s.game.strike(id, other)
+		return s.game.strike(id, other, 0)
 	case is("lift %d", &other):
 		return s.game.lift(id, other)
 	case line == "drop":
