@@ -61,7 +61,7 @@ func (c *Client) ClaimStealth(victim fray.ID, weapon fray.Weapon) error {
 func (c *Client) claim(m wire.Claim) *wire.Claim {
 	m.Life, m.Seen = c.self.Life, c.viewTime()
 	if o := c.view.find(m.Victim); o != nil {
-		m.VictimLife = o.Life
+		m.VictimLife, m.Seen = o.Life, c.seenAt(o)
 	}
 	return &m
 }

@@ -46,6 +46,9 @@ type Config struct {
 
 	// NoCarry declares that the game cannot play a carry.
 	NoCarry bool
+	// Without holds capabilities that the client does not declare, so that it is
+	// treated as a client from before them. It is for testing a game with those.
+	Without wire.Capabilities
 	// WaitForMove holds back the first frame of each life until Move is
 	// called, which gives a game time to load its surroundings.
 	WaitForMove bool
@@ -79,6 +82,7 @@ type Client struct {
 
 	frame     wire.Frame
 	snapshot  wire.Snapshot
+	inbox     inbox
 	snapshots uint64
 	sends     pace.Limiter // of frames or requests
 	acted     bool         // since the last step
@@ -98,10 +102,11 @@ func New(now time.Time, t link.Transport, addr netip.AddrPort, cfg Config) (*Cli
 		return nil, fmt.Errorf("client: %w", err)
 	}
 	c := &Client{cfg: cfg, transport: t, conn: conn, now: now, lastStep: now}
-	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential, Capabilities: wire.CanReadCatalog | wire.CanRevive}
+	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential, Capabilities: wire.CanReadCatalog | wire.CanRevive | wire.CanLean}
 	if !cfg.NoCarry {
 		hello.Capabilities |= wire.CanCarry
 	}
+	hello.Capabilities &^= cfg.Without
 	if err := c.enqueue(hello); err != nil {
 		return nil, fmt.Errorf("client: Config.Name or Config.Credential: %w", err)
 	}
@@ -174,12 +179,16 @@ func (c *Client) Step(now time.Time) error {
 }
 
 func (c *Client) flush() error {
-	if m := c.routine(); m != nil {
+	m := c.routine()
+	if m != nil {
 		var err error
 		if c.buf, err = wire.Append(c.buf[:0], m); err != nil {
 			return err
 		}
 		c.outgoing = append(c.outgoing, link.Message{Kind: m.Kind(), Body: c.buf})
+	}
+	if ack := c.inbox.dueAck(c.now, m != nil); ack != nil {
+		c.outgoing = append(c.outgoing, link.Message{Kind: wire.KindAck, Body: ack})
 	}
 	err := c.conn.Flush(c.now, &c.batch, c.outgoing...)
 	c.outgoing, c.acted = c.outgoing[:0], false

@@ -11,6 +11,10 @@ import (
 // handle applies a message and queues it as an event. What this version does
 // not know, or cannot decode, it skips.
 func (c *Client) handle(m link.Message) {
+	if m.Kind == wire.KindLeanSnapshot {
+		c.seeLean(m.Body)
+		return
+	}
 	if m.Kind == wire.KindSnapshot {
 		if c.Joined() && wire.Decode(m.Body, &c.snapshot) == nil {
 			c.snapshots++

@@ -17,7 +17,8 @@ type track struct {
 }
 
 type sample struct {
-	at      time.Duration
+	at      time.Duration // when it was made
+	age     time.Duration // how much later the server had it
 	pos     fray.Vec3
 	heading float32
 }
@@ -41,16 +42,19 @@ func (t *track) add(s sample, jumps uint8) bool {
 }
 
 // at interpolates. Beyond either end of the track it holds still.
-func (t *track) at(when time.Duration) (pos fray.Vec3, heading float32) {
+func (t *track) at(when time.Duration) sample {
 	after := t.back(0)
 	for n := uint8(1); n < t.size && when < after.at; n++ {
 		before := t.back(n)
 		if before.at <= when {
 			part := float32(when-before.at) / float32(after.at-before.at)
 			turn := fray.NormalHeading(after.heading-before.heading+180) - 180 // the short way round
-			return before.pos.Lerp(after.pos, part), fray.NormalHeading(before.heading + turn*part)
+			return sample{
+				at: when, age: before.age + time.Duration(float32(after.age-before.age)*part),
+				pos: before.pos.Lerp(after.pos, part), heading: fray.NormalHeading(before.heading + turn*part),
+			}
 		}
 		after = before
 	}
-	return after.pos, after.heading
+	return *after
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/table"
 	"github.com/fray/fray/wire"
 )
 
@@ -32,6 +33,7 @@ type Character struct {
 // view holds the characters in view, and the state of the world.
 type view struct {
 	bySlot   []*other // sorted
+	byTag    []*other
 	state    map[string]string
 	baseline wire.Baseline
 }
@@ -41,15 +43,21 @@ type other struct {
 	state map[string]string
 	extra [fray.MaxExtra]byte
 	track track
+
+	// With lean snapshots.
+	tag      uint32
+	known    knownPose
+	placedAt time.Duration // the time of its last PlayerSpawned
+	resting  bool
+	lag      lag
 }
 
 // View yields the characters in view, in the order of their slots. They are
 // where they were a moment ago, interpolated between snapshots.
 func (c *Client) View() iter.Seq[Character] {
 	return func(yield func(Character) bool) {
-		at := c.viewTime()
 		for _, o := range c.view.bySlot {
-			if !yield(c.draw(o, at)) {
+			if !yield(c.draw(o)) {
 				return
 			}
 		}
@@ -59,7 +67,7 @@ func (c *Client) View() iter.Seq[Character] {
 // Character returns one character in view, as View would.
 func (c *Client) Character(id fray.ID) (Character, bool) {
 	if o := c.view.find(id); o != nil {
-		return c.draw(o, c.viewTime()), true
+		return c.draw(o), true
 	}
 	return Character{}, false
 }
@@ -103,10 +111,28 @@ func setState(state *map[string]string, key, value string) {
 	}
 }
 
-func (c *Client) draw(o *other, when time.Duration) Character {
-	drawn := o.Character
-	drawn.Place.Pos, drawn.Place.Heading = o.track.at(when)
-	if me := &c.self; me.Spawned {
+// drawTime is the server's time at which a character is drawn.
+func (c *Client) drawTime(o *other) time.Duration {
+	return max(c.viewTime()-o.lag.at(c.clock.at(c.now)), 0)
+}
+
+// seenAt returns when the server had a character where it is drawn.
+func (c *Client) seenAt(o *other) time.Duration {
+	when := c.drawTime(o)
+	return when + o.track.at(when).age
+}
+
+func (c *Client) draw(o *other) Character {
+	drawn, me := o.Character, &c.self
+	if carrier := c.view.find(o.CarriedBy); carrier != nil {
+		o = carrier
+	}
+	pose := o.track.at(c.drawTime(o))
+	drawn.Place.Pos, drawn.Place.Heading = pose.pos, pose.heading
+	if drawn.CarriedBy == me.ID {
+		drawn.Place = me.Place
+	}
+	if me.Spawned {
 		// Two who change interior or world together stay in view, unannounced.
 		drawn.Place.Interior, drawn.Place.World = me.Place.Interior, me.Place.World
 	}
@@ -115,6 +141,13 @@ func (c *Client) draw(o *other, when time.Duration) Character {
 
 func (v *view) index(slot uint32) (int, bool) {
 	return slices.BinarySearchFunc(v.bySlot, slot, func(o *other, slot uint32) int { return cmp.Compare(o.ID.Slot, slot) })
+}
+
+func (v *view) tagged(tag uint32) *other {
+	if int(tag) < len(v.byTag) {
+		return v.byTag[tag]
+	}
+	return nil
 }
 
 func (v *view) find(id fray.ID) *other {
@@ -128,7 +161,11 @@ func (v *view) appear(m *wire.Appear) {
 	o := &other{Character: Character{
 		Status: m.Status, Kind: m.Sort, Name: m.Name, Owner: m.Owner, Life: m.Life, Look: m.Look, Place: m.Place,
 	}}
-	o.track.add(sample{m.Time, m.Place.Pos, m.Place.Heading}, m.Jumps)
+	o.track.add(sample{at: m.Time, pos: m.Place.Pos, heading: m.Place.Heading}, m.Jumps)
+	if o.tag, o.known.from.time = m.Tag, m.Time; m.Tag < maxInView {
+		v.byTag = table.Reach(v.byTag, int(m.Tag))
+		v.byTag[m.Tag] = o
+	}
 	for _, e := range m.State {
 		setState(&o.state, e.Key, e.Value)
 	}
@@ -141,6 +178,9 @@ func (v *view) appear(m *wire.Appear) {
 
 func (v *view) vanish(id fray.ID) {
 	if i, ok := v.index(id.Slot); ok && v.bySlot[i].ID == id {
+		if o := v.bySlot[i]; v.tagged(o.tag) == o {
+			v.byTag[o.tag] = nil
+		}
 		v.bySlot = slices.Delete(v.bySlot, i, i+1)
 	}
 }
@@ -148,7 +188,10 @@ func (v *view) vanish(id fray.ID) {
 func (v *view) respawn(m *wire.PlayerSpawned) {
 	if o := v.find(m.ID); o != nil {
 		o.Life, o.Look, o.Place, o.Dead = m.Life, m.Look, m.Place, false
-		o.track.add(sample{m.Time, m.Place.Pos, m.Place.Heading}, m.Jumps)
+		// A lean snapshot of the same tick has the last word, and is not sent again.
+		if o.placedAt = m.Time; !o.known.any || o.known.from.time < m.Time {
+			o.track.add(sample{at: m.Time, pos: m.Place.Pos, heading: m.Place.Heading}, m.Jumps)
+		}
 	}
 }
 
@@ -159,11 +202,15 @@ func (v *view) see(m *wire.Snapshot) {
 		if !ok {
 			continue // it has yet to appear
 		}
-		if o := v.bySlot[i]; o.track.add(sample{m.Time, s.Pose.Pos, s.Pose.Heading}, s.Jumps) {
-			o.Weapon, o.Extra = s.Pose.Weapon, nil
-			if len(s.Pose.Extra) > 0 {
-				o.Extra = o.extra[:copy(o.extra[:], s.Pose.Extra)]
-			}
+		if o := v.bySlot[i]; o.track.add(sample{at: m.Time, pos: s.Pose.Pos, heading: s.Pose.Heading}, s.Jumps) {
+			o.setGear(&s.Pose)
 		}
+	}
+}
+
+func (o *other) setGear(pose *wire.Pose) {
+	o.Weapon, o.Extra = pose.Weapon, nil
+	if len(pose.Extra) > 0 {
+		o.Extra = o.extra[:copy(o.extra[:], pose.Extra)]
 	}
 }

@@ -42,7 +42,9 @@ func TestOthersStandStillWhenSnapshotsStop(t *testing.T) {
 	ann.SetNetwork(fraytest.Network{Loss: 1})
 	h.Advance(2 * time.Second)
 	seen, _ := ann.Character(guard)
-	wantEqual(t, "where he is drawn", seen.Place.Pos, last.Place.Pos)
+	if seen.Place.Pos.Dist(last.Place.Pos) > 0.02 {
+		t.Errorf("the guard is drawn at %v, and was last sent at %v", seen.Place.Pos, last.Place.Pos)
+	}
 }
 
 func TestInvulnerabilityReachesHimAndThoseWhoSeeHim(t *testing.T) {
@@ -69,7 +71,7 @@ func TestAHeadingTurnsTheShortWayBetweenSnapshots(t *testing.T) {
 	face(350, 10)
 	face(30, 3) // a tick to leave, one to arrive, and the view is two behind
 	noError(t, ann.Step(h.Now().Add(50*time.Millisecond)))
-	if seen, _ := ann.Character(bob.ID()); math.Abs(float64(seen.Place.Heading-10)) > 0.1 {
+	if seen, _ := ann.Character(bob.ID()); math.Abs(float64(seen.Place.Heading-10)) > 1.5 {
 		t.Errorf("halfway from 350 to 30 he faces %v, want 10", seen.Place.Heading)
 	}
 }

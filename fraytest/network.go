@@ -80,7 +80,12 @@ func (e *Endpoint) SetNetwork(n Network) {
 
 // DropNext loses the next datagram, in either direction, that carries a message
 // of a kind. Each call loses one more. A reliable message is then sent again.
+// [wire.KindSnapshot] stands for lean snapshots too.
 func (e *Endpoint) DropNext(kind wire.Kind) { e.drops = append(e.drops, kind) }
+
+func carries(d *link.Datagram, kind wire.Kind) bool {
+	return d.Kinds.Has(kind) || kind == wire.KindSnapshot && d.Kinds.Has(wire.KindLeanSnapshot)
+}
 
 // ChangeAddress gives the endpoint a new address, as a change of network does.
 // What is sent to the old one from now on is lost.
@@ -101,7 +106,7 @@ func (e *Endpoint) Unplug() { delete(e.h.hub.endpoints, e.addr) }
 
 // carry takes a datagram along one of the endpoint's two lines.
 func (e *Endpoint) carry(d *link.Datagram, from netip.AddrPort, l *line) {
-	if i := slices.IndexFunc(e.drops, d.Kinds.Has); i >= 0 {
+	if i := slices.IndexFunc(e.drops, func(kind wire.Kind) bool { return carries(d, kind) }); i >= 0 {
 		e.drops = slices.Delete(e.drops, i, i+1)
 		return
 	}

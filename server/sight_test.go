@@ -25,6 +25,21 @@ func namesInView(c *fraytest.Client) (names []string) {
 	return names
 }
 
+// withEitherSnapshot runs a test for a watcher with lean snapshots, and for one without.
+func withEitherSnapshot(t *testing.T, test func(t *testing.T, watcher func(*fraytest.Harness) *fraytest.Client)) {
+	for name, without := range map[string]wire.Capabilities{"lean": 0, "whole": wire.CanLean} {
+		t.Run(name, func(t *testing.T) {
+			test(t, func(h *fraytest.Harness) *fraytest.Client {
+				ann := h.Dial(client.Config{Name: "Ann", Without: without})
+				h.RunUntil("Ann has joined", ann.Joined)
+				noError(t, h.World.Spawns.Spawn(ann.ID(), spawn.Order{}))
+				h.WaitAlive(ann)
+				return ann
+			})
+		})
+	}
+}
+
 func npcAt(t *testing.T, h *fraytest.Harness, name string, pos fray.Vec3) fray.ID {
 	t.Helper()
 	id, err := h.World.NPCs.Create(world.NPC{Name: name, Place: fray.Place{Pos: pos}})
@@ -98,33 +113,35 @@ func TestACharacterArrivesWhole(t *testing.T) {
 }
 
 func TestInACrowdTheNearestAreSeenFirstAndAllMoveInTurn(t *testing.T) {
-	h := harnessWith(t, server.Config{MaxInView: 150, MaxArrivals: 10})
-	ann := h.Spawn("Ann", fray.Vec3{})
-	var crowd []fray.ID
-	for i := range 180 {
-		crowd = append(crowd, npcAt(t, h, fmt.Sprint(i), fray.Vec3{X: float32(i)}))
-	}
-	h.Step()
-	wantEqual(t, "the first arrivals", namesInView(ann), []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"})
-	h.Advance(2 * time.Second)
-	wantEqual(t, "in view", len(namesInView(ann)), 150)
+	withEitherSnapshot(t, func(t *testing.T, watcher func(*fraytest.Harness) *fraytest.Client) {
+		h := harnessWith(t, server.Config{MaxInView: 150, MaxArrivals: 10})
+		ann := watcher(h)
+		var crowd []fray.ID
+		for i := range 180 {
+			crowd = append(crowd, npcAt(t, h, fmt.Sprint(i), fray.Vec3{X: float32(i)}))
+		}
+		h.Step()
+		wantEqual(t, "the first arrivals", namesInView(ann), []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"})
+		h.Advance(2 * time.Second)
+		wantEqual(t, "in view", len(namesInView(ann)), 150)
 
-	datagrams := ann.Stats().DatagramsReceived
-	for i, id := range crowd {
-		noError(t, h.World.NPCs.Walk(id, fray.Vec3{X: float32(i), Y: 100}, 3))
-	}
-	h.Advance(time.Second)
-	wantEqual(t, "datagrams in 30 ticks", ann.Stats().DatagramsReceived-datagrams, 30)
-	for i, id := range crowd[:150] {
-		// They are drawn 100 ms behind, and the far ones may wait a few ticks more.
-		least := float32(2.4)
-		if i < 20 {
-			least = 2.69
+		datagrams := ann.Stats().DatagramsReceived
+		for i, id := range crowd {
+			noError(t, h.World.NPCs.Walk(id, fray.Vec3{X: float32(i), Y: 100}, 3))
 		}
-		if seen, _ := ann.Character(id); seen.Place.Pos.Y < least || seen.Place.Pos.Y > 2.71 {
-			t.Errorf("number %d is seen at %v, want a Y from %v to 2.7", i, seen.Place.Pos, least)
+		h.Advance(time.Second)
+		wantEqual(t, "datagrams in 30 ticks", ann.Stats().DatagramsReceived-datagrams, 30)
+		for i, id := range crowd[:150] {
+			// They are drawn 100 ms behind, and the far ones may wait a few ticks more.
+			least := float32(2.4)
+			if i < 20 {
+				least = 2.69
+			}
+			if seen, _ := ann.Character(id); seen.Place.Pos.Y < least || seen.Place.Pos.Y > 2.71 {
+				t.Errorf("number %d is seen at %v, want a Y from %v to 2.7", i, seen.Place.Pos, least)
+			}
 		}
-	}
+	})
 }
 
 func TestARefusalSaysNothingOfSomeoneOutOfView(t *testing.T) {
@@ -173,48 +190,68 @@ func TestArrivalsWaitForAClientThatIsBehind(t *testing.T) {
 }
 
 func TestFarCharactersMoveOnWhileReliableMessagesFillEachTicksDatagram(t *testing.T) {
-	h := harnessWith(t, server.Config{})
-	ann := h.Spawn("Ann", fray.Vec3{})
-	var crowd []fray.ID
-	for i := range 60 {
-		crowd = append(crowd, npcAt(t, h, "Guard", fray.Vec3{X: float32(i)}))
-	}
-	h.Advance(time.Second)
-	h.World.EveryTick(func(time.Duration) {
-		noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, 1020)}))
-	})
-	for i, id := range crowd {
-		noError(t, h.World.NPCs.Walk(id, fray.Vec3{X: float32(i), Y: 100}, 3))
-	}
-	h.Advance(2 * time.Second)
-	for seen := range ann.View() {
-		if seen.Place.Pos.Y < 5.3 {
-			t.Errorf("a guard is seen at %v, and is at a Y of 6", seen.Place.Pos)
+	withEitherSnapshot(t, func(t *testing.T, watcher func(*fraytest.Harness) *fraytest.Client) {
+		h := harnessWith(t, server.Config{})
+		ann := watcher(h)
+		var crowd []fray.ID
+		for i := range 60 {
+			crowd = append(crowd, npcAt(t, h, "Guard", fray.Vec3{X: float32(i)}))
 		}
-	}
+		h.Advance(time.Second)
+		h.World.EveryTick(func(time.Duration) {
+			noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, 1020)}))
+		})
+		for i, id := range crowd {
+			noError(t, h.World.NPCs.Walk(id, fray.Vec3{X: float32(i), Y: 100}, 3))
+		}
+		h.Advance(2 * time.Second)
+		for seen := range ann.View() {
+			if seen.Place.Pos.Y < 5.3 {
+				t.Errorf("a guard is seen at %v, and is at a Y of 6", seen.Place.Pos)
+			}
+		}
+	})
 }
 
 func TestASnapshotNeverMovesTheEarlierHolderOfASlot(t *testing.T) {
-	for seed := range uint64(20) {
-		h := fraytest.New(t, worldWith(t, world.Config{}), fraytest.Config{Seed: seed + 1})
-		ann := h.Spawn("Ann", fray.Vec3{})
-		ann.SetNetwork(fraytest.Network{Loss: 0.3, Delay: 50 * time.Millisecond, Reorder: 0.3})
-		places := map[fray.ID]fray.Vec3{}
-		ann.OnStep = func(time.Time) {
-			for seen := range ann.View() {
-				wantEqual(t, "the place of "+seen.ID.String(), seen.Place.Pos, places[seen.ID])
+	withEitherSnapshot(t, func(t *testing.T, watcher func(*fraytest.Harness) *fraytest.Client) {
+		for seed := range uint64(20) {
+			h := fraytest.New(t, worldWith(t, world.Config{}), fraytest.Config{Seed: seed + 1})
+			ann := watcher(h)
+			ann.SetNetwork(fraytest.Network{Loss: 0.3, Delay: 50 * time.Millisecond, Reorder: 0.3})
+			places := map[fray.ID]fray.Vec3{}
+			ann.OnStep = func(time.Time) {
+				for seen := range ann.View() {
+					wantEqual(t, "the place of "+seen.ID.String(), seen.Place.Pos, places[seen.ID])
+				}
 			}
+			var id fray.ID
+			for i := range 10 {
+				id = npcAt(t, h, "Guard", fray.Vec3{X: float32(10 * i)})
+				places[id] = fray.Vec3{X: float32(10 * i)}
+				h.RunUntil("Ann sees the guard", func() bool { _, seen := ann.Character(id); return seen })
+				// This holds the Vanish back, as whatever is lost before it does.
+				noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, 4000)}))
+				noError(t, h.World.NPCs.Destroy(id))
+				h.World.Advance(0)
+			}
+			wantEqual(t, "the last holder's generation", id.Gen, 10)
 		}
-		var id fray.ID
-		for i := range 10 {
-			id = npcAt(t, h, "Guard", fray.Vec3{X: float32(10 * i)})
-			places[id] = fray.Vec3{X: float32(10 * i)}
-			h.RunUntil("Ann sees the guard", func() bool { _, seen := ann.Character(id); return seen })
-			// This holds the Vanish back, as whatever is lost before it does.
-			noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, 4000)}))
-			noError(t, h.World.NPCs.Destroy(id))
-			h.World.Advance(0)
-		}
-		wantEqual(t, "the last holder's generation", id.Gen, 10)
-	}
+	})
+}
+
+func TestTheNextHolderOfASlotArrivesAtOnce(t *testing.T) {
+	withEitherSnapshot(t, func(t *testing.T, watcher func(*fraytest.Harness) *fraytest.Client) {
+		h := harnessWith(t, server.Config{})
+		ann, guard := watcher(h), npcAt(t, h, "Guard", fray.Vec3{})
+		ann.SetNetwork(fraytest.Network{Delay: 200 * time.Millisecond})
+		h.Advance(time.Second)
+		noError(t, h.World.NPCs.Destroy(guard))
+		h.World.Advance(0)
+		spy := npcAt(t, h, "Spy", fray.Vec3{X: 1})
+		h.Step()
+		noError(t, h.World.Combat.Kill(spy))
+		h.Advance(time.Second)
+		wantEqual(t, "the spy's slot, and deaths seen", []int{int(spy.Slot), len(fraytest.Received[*wire.Death](ann))}, []int{int(guard.Slot), 1})
+	})
 }

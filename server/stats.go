@@ -54,6 +54,14 @@ type Peer struct {
 	Loss    float64 // the share of his datagrams that has not arrived
 	Backlog int     // reliable bytes that he has not acknowledged
 	InView  int
+	// LossOut is the share of lean snapshots that has not reached the client. It is
+	// 0 for a client without them.
+	LossOut float64
+	// Rate is the bytes a second that the connection may now send. It falls while
+	// the client's link is congested.
+	Rate int
+	// Silence is how long it has been since the client was last heard.
+	Silence time.Duration
 }
 
 // Peer describes the connection of a player whom this server has admitted. It

@@ -31,5 +31,8 @@ func additions() []addition {
 		}},
 		{"Revive", &wire.Revive{Life: 2, Victim: bob}},
 		{"Death with a finisher", &wire.Death{Victim: ann, Killer: bob, Weapon: 31, Part: fray.Head, Finisher: fray.ID{Slot: 4, Gen: 2}}},
+		{"LeanSnapshot", &wire.LeanSnapshot{Number: 513, Time: 90250 * time.Millisecond, Changes: everyForm()}},
+		{"Ack", &wire.Ack{Newest: 513, Missed: 0x80000005}},
+		{"Appear with a tag", &wire.Appear{Name: "Bob", Look: fray.Look{Variant: 1}, Tag: 300}},
 	}
 }

@@ -201,6 +201,10 @@ func (c *codec) place(p *fray.Place) {
 func (c *codec) pose(p *Pose) {
 	c.vec(&p.Pos)
 	c.turn(&p.Heading)
+	c.gear(p)
+}
+
+func (c *codec) gear(p *Pose) {
 	number(c, &p.Weapon)
 	if c.bytes(&p.Extra); len(p.Extra) > fray.MaxExtra {
 		c.fail(ErrRange)

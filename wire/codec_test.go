@@ -190,7 +190,7 @@ func TestOnlyACustomMessagePicksItsLane(t *testing.T) {
 func TestThePerTickMessagesAllocateNothing(t *testing.T) {
 	buf := make([]byte, 0, wire.MaxDatagram)
 	for _, m := range samples(t) {
-		if m.Kind() != wire.KindFrame && m.Kind() != wire.KindSnapshot {
+		if !slices.Contains([]wire.Kind{wire.KindFrame, wire.KindSnapshot, wire.KindLeanSnapshot, wire.KindAck}, m.Kind()) {
 			continue
 		}
 		into := wire.New(m.Kind())

@@ -59,6 +59,8 @@ const (
 	KindWeapon
 	KindDowned
 	KindRevive
+	KindLeanSnapshot
+	KindAck
 
 	// KindCustom is the first of the kinds that are kept for the host: a
 	// [Custom] message has this kind plus its topic.
@@ -106,6 +108,8 @@ var kinds = [...]struct {
 	KindWeapon:          {"Weapon", empty[Weapon]},
 	KindDowned:          {"Downed", empty[Downed]},
 	KindRevive:          {"Revive", empty[Revive]},
+	KindLeanSnapshot:    {"LeanSnapshot", empty[LeanSnapshot]},
+	KindAck:             {"Ack", empty[Ack]},
 }
 
 func empty[T any, P interface {

@@ -19,6 +19,8 @@ const (
 	CanReadCatalog Capabilities = 2 << iota
 	// CanRevive brings [Downed], [Revive] and the finisher in [Death].
 	CanRevive
+	// CanLean brings [LeanSnapshot] in place of [Snapshot], [Ack], and the tag in [Appear].
+	CanLean
 )
 
 // ClientHello is a client's first message, once the link is encrypted.

@@ -70,6 +70,7 @@ type Appear struct {
 	Place  fray.Place
 	Jumps  uint8 // as in [Sighting]
 	State  []Entry
+	Tag    uint32 // with [CanLean]: stands for the character in each [Change]
 }
 
 // Kind returns [KindAppear].
@@ -88,6 +89,7 @@ func (m *Appear) fields(c codec) codec {
 	c.entries(&m.State)
 	c.appended()
 	c.nested(m.Status.appendedFields)
+	number(&c, &m.Tag)
 	return c
 }
 

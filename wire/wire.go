@@ -54,7 +54,7 @@ func Reliable(m Message) bool {
 		return !custom.Unreliable
 	}
 	switch m.Kind() {
-	case KindServerKeepalive, KindRequestSpawn, KindSpawnPlayer, KindFrame, KindSnapshot:
+	case KindServerKeepalive, KindRequestSpawn, KindSpawnPlayer, KindFrame, KindSnapshot, KindLeanSnapshot, KindAck:
 		return false
 	}
 	return true

@@ -109,6 +109,8 @@ func (w *World) describe(e *entry) Character {
 // Pose is the part of a character that can change every tick.
 type Pose struct {
 	ID    fray.ID
+	Kind  fray.Kind
+	Dead  bool
 	Place fray.Place
 	// Visible is false for a player whom nobody may see, as in PreSpawn.
 	Visible bool
@@ -127,7 +129,10 @@ func (w *World) Poses() iter.Seq[Pose] {
 			if e == nil || e.leaving {
 				continue
 			}
-			if !yield(Pose{ID: e.id, Place: w.placeOf(e), Visible: e.visible, Jumps: e.jumps, Weapon: e.weapon, Extra: e.extra[:e.extraLen]}) {
+			if !yield(Pose{
+				ID: e.id, Kind: e.kind, Dead: e.phase == spawn.Dead, Place: w.placeOf(e),
+				Visible: e.visible, Jumps: e.jumps, Weapon: e.weapon, Extra: e.extra[:e.extraLen],
+			}) {
 				return
 			}
 		}

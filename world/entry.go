@@ -40,6 +40,7 @@ type entry struct {
 	account      string
 	noCarry      bool
 	askedDuring  fray.Life // the life that came before the last stay in PreSpawn
+	weights      []weight  // of others in the view, by slot
 	requested    bool      // he has asked to spawn in this PreSpawn
 	speed        float32
 	defaultSpeed float32

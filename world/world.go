@@ -41,6 +41,7 @@ type World struct {
 	NPCs    *NPCs
 	Chat    *Chat
 	State   *State
+	Views   *Views
 	Input   *Input
 
 	cfg    Config
@@ -85,7 +86,7 @@ func New(cfg Config) (*World, error) {
 	}
 	w.Spawns, w.Combat, w.Carries, w.NPCs = &Spawns{w}, &Combat{w: w}, &Carries{w: w}, &NPCs{w: w}
 	w.Chat = &Chat{w: w, commands: map[string]*func(Command){}}
-	w.State = &State{w: w}
+	w.State, w.Views = &State{w: w}, &Views{w}
 	w.Input = &Input{w: w, refusals: map[fray.Reason]uint64{}}
 	w.corpses.w = w
 	w.bus.log, w.bus.limit, w.bus.left = cfg.Logger, cfg.MaxEventsPerTick, cfg.MaxEventsPerTick

@@ -36,12 +36,15 @@ func (c *client) Backlog() int { return c.conn.Backlog() }
 
 func (c *client) Acknowledged() uint64 { return c.conn.Stats().MessagesAcknowledged }
 
-func (c *client) Room() (inThisDatagram, inAnother int) {
-	return c.conn.Room(c.match.now), link.MaxUnreliable
-}
+func (c *client) Room() int { return c.conn.Room(c.match.now) }
+
+func (c *client) Budget() int { return min(c.conn.Budget(c.match.now), link.MaxUnreliable) }
 
 func (c *client) peer() Peer {
-	return Peer{Addr: c.conn.Addr(), RTT: c.conn.RTT(), Loss: c.conn.Stats().Loss(), Backlog: c.conn.Backlog(), InView: c.viewer.InView()}
+	return Peer{
+		Addr: c.conn.Addr(), RTT: c.conn.RTT(), Loss: c.conn.Stats().Loss(), LossOut: c.viewer.Loss(),
+		Rate: c.conn.Rate(), Silence: c.conn.Silence(c.match.now), Backlog: c.conn.Backlog(), InView: c.viewer.InView(),
+	}
 }
 
 // Receive opens the datagrams of the match's clients, and acts on their messages.

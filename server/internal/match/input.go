@@ -37,7 +37,7 @@ func (m *Match) hear(c *client, messages []link.Message) {
 			m.Counts.Drop(meter.Unknown)
 		case in.Stale:
 			m.Counts.Drop(meter.Stale)
-		case !fromPlayer(in.Kind):
+		case !fromPlayer(in.Kind) || in.Kind == wire.KindAck && !c.viewer.Lean():
 			m.Counts.Drop(meter.Unexpected)
 		case wire.Decode(in.Body, msg) != nil:
 			m.Counts.Drop(meter.Malformed)
@@ -50,7 +50,7 @@ func (m *Match) hear(c *client, messages []link.Message) {
 // fromPlayer reports whether a client sends a kind once it has joined.
 func fromPlayer(kind wire.Kind) bool {
 	switch kind {
-	case wire.KindFrame, wire.KindRequestSpawn, wire.KindShoot, wire.KindClaim, wire.KindDamageReport,
+	case wire.KindFrame, wire.KindAck, wire.KindRequestSpawn, wire.KindShoot, wire.KindClaim, wire.KindDamageReport,
 		wire.KindDeathReport, wire.KindSay, wire.KindGrab, wire.KindPutDown, wire.KindRevive:
 		return true
 	}
@@ -62,10 +62,9 @@ func (m *Match) route(c *client, msg wire.Message, reliable bool) error {
 	switch msg := msg.(type) {
 	case *wire.Frame:
 		c.outage.frame(m.world.Uptime())
-		return to.Move(world.Frame{
-			Frame:  spawn.Frame{Player: id, Warp: spawn.Warp(msg.Warp), Pace: msg.Pace, Pos: msg.Pose.Pos, Heading: msg.Pose.Heading},
-			Weapon: msg.Pose.Weapon, Extra: msg.Pose.Extra,
-		})
+		return m.move(c, msg)
+	case *wire.Ack:
+		c.viewer.Acknowledge(msg)
 	case *wire.RequestSpawn:
 		return m.countStale(to.During(msg.Life).RequestSpawn(id))
 	case *wire.Shoot:
@@ -91,6 +90,17 @@ func (m *Match) route(c *client, msg wire.Message, reliable bool) error {
 		return to.Message(world.Message{Player: id, Topic: msg.Topic, Data: msg.Data, Unreliable: !reliable})
 	}
 	return nil
+}
+
+func (m *Match) move(c *client, msg *wire.Frame) error {
+	err := m.world.Input.Move(world.Frame{
+		Frame:  spawn.Frame{Player: c.player, Warp: spawn.Warp(msg.Warp), Pace: msg.Pace, Pos: msg.Pose.Pos, Heading: msg.Pose.Heading},
+		Weapon: msg.Pose.Weapon, Extra: msg.Pose.Extra,
+	})
+	if err == nil {
+		m.replica.Moved(&c.viewer, c.conn.PeerClock())
+	}
+	return err
 }
 
 // countStale counts a message from another life, which the world does not.

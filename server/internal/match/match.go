@@ -85,6 +85,9 @@ func (m *Match) deliver() {
 
 func (m *Match) apply(e *world.Effect) {
 	switch n := e.Notice.(type) {
+	case world.WeightNotice:
+		m.replica.Reweigh(e.Subject, n)
+		return
 	case world.DropNotice:
 		m.dismiss(e.Subject, n)
 		return

@@ -109,6 +109,9 @@ type Peer struct {
 	Loss    float64
 	Backlog int
 	InView  int
+	LossOut float64
+	Rate    int
+	Silence time.Duration
 }
 
 // Peer describes a member's connection, or their last one, for as long as the

@@ -21,7 +21,7 @@ type entity struct {
 
 // Update reads the world's poses.
 func (r *Replica) Update() {
-	r.tick++
+	r.tick, r.now = r.tick+1, r.world.Uptime()
 	r.jumped = r.jumped[:0]
 	for pose := range r.world.Poses() {
 		r.observe(&pose)
@@ -34,26 +34,26 @@ func (r *Replica) Update() {
 
 func (r *Replica) observe(pose *world.Pose) {
 	slot := pose.ID.Slot
-	r.entities = table.Reach(r.entities, int(slot))
-	r.poses = table.Reach(r.poses, int(slot))
+	if int(slot) >= len(r.entities) {
+		r.makeRoom(int(slot))
+	}
 	e := &r.entities[slot]
-	if e.id != pose.ID || e.jumps != pose.Jumps || e.visible != pose.Visible || e.point.Scope != space.ScopeOf(pose.Place) {
+	jumped := e.id != pose.ID || e.jumps != pose.Jumps || e.visible != pose.Visible || e.point.Scope != space.ScopeOf(pose.Place)
+	if jumped {
 		r.jumped = append(r.jumped, slot)
 	}
 	e.id, e.jumps, e.visible = pose.ID, pose.Jumps, pose.Visible
 	e.point = space.Point{Pos: pose.Place.Pos, Slot: slot, Scope: space.ScopeOf(pose.Place)}
-	if !e.visible {
-		return
+	if e.visible {
+		r.grid.Add(e.point)
+		r.classes[slot] = classOf(pose)
+		r.follow(pose, jumped)
 	}
-	r.grid.Add(e.point)
-	encoded, err := wire.Sightings(r.poses[slot].bytes[:0]).Append(&wire.Sighting{
-		Slot: slot, Jumps: pose.Jumps,
-		Pose: wire.Pose{Pos: pose.Place.Pos, Heading: pose.Place.Heading, Weapon: pose.Weapon, Extra: pose.Extra},
-	})
-	if err != nil {
-		r.world.ReportError(err)
-	}
-	r.poses[slot].size = uint8(len(encoded))
+}
+
+func (r *Replica) makeRoom(slot int) {
+	r.entities, r.classes, r.lateness = table.Reach(r.entities, slot), table.Reach(r.classes, slot), table.Reach(r.lateness, slot)
+	r.motions, r.outlines, r.encodings = table.Reach(r.motions, slot), table.Reach(r.outlines, slot), table.Reach(r.encodings, slot)
 }
 
 // viewersOf returns the viewers that have id in view.
@@ -88,12 +88,12 @@ func (r *Replica) evict(e *entity, match func(*Viewer) bool) {
 
 // describe tells a viewer all that there is to know of a character, so that it
 // needs nothing that it was told before.
-func (r *Replica) describe(v *Viewer, e *entity) {
+func (r *Replica) describe(v *Viewer, e *entity, tag uint32) {
 	w := r.world
 	c, _ := w.Character(e.id)
 	r.appear = wire.Appear{
 		Status: statusOf(&c), Time: w.Uptime(), Sort: c.Kind, Name: c.Name, Owner: c.Owner,
-		Life: c.Life, Look: c.Look, Place: c.Place, Jumps: e.jumps, State: r.appear.State[:0],
+		Life: c.Life, Look: c.Look, Place: c.Place, Jumps: e.jumps, State: r.appear.State[:0], Tag: tag,
 	}
 	for key, value := range w.State.All(e.id) {
 		r.appear.State = append(r.appear.State, wire.Entry{Key: key, Value: value})
@@ -105,7 +105,11 @@ func (r *Replica) describe(v *Viewer, e *entity) {
 func (r *Replica) tellVanish(v *Viewer, e *entity) {
 	r.vanish.ID = e.id
 	r.tell(v, &r.vanish)
-	v.vanished = append(v.vanished, vanished{id: e.id, told: v.mail.receipt()})
+	if v.Lean() {
+		v.lean.remove(e.id.Slot, v.mail.receipt())
+	} else {
+		v.vanished = append(v.vanished, vanished{id: e.id, told: v.mail.receipt()})
+	}
 }
 
 func without[T comparable](list []T, v T) []T {

@@ -41,12 +41,23 @@ type Replica struct {
 	bodies  bodies
 	catalog []fray.Weapon
 
-	tick     uint64
-	entities []entity   // by slot
-	poses    []sighting // by slot; apart, as every snapshot reads them
-	grid     *space.Grid
-	jumped   []uint32 // the slots that appeared or jumped in this tick
-	search   searcher
+	viewDelay, ageUnit time.Duration
+
+	// As of the last Update.
+	tick tickNumber
+	now  time.Duration // the world's uptime
+	// The characters, by slot. The lists are apart so that a loop over a view
+	// reads only what it needs.
+	entities  []entity
+	classes   []class
+	motions   []motion
+	outlines  []outline
+	encodings []encodings
+	lateness  []time.Duration // of the frame that came since
+
+	grid   *space.Grid
+	jumped []uint32 // the slots that appeared or jumped in this tick
+	search searcher
 
 	// The messages of a tick of movement are built in place.
 	snapshots snapshotter
@@ -56,7 +67,10 @@ type Replica struct {
 
 // New returns a replica with no viewers.
 func New(w *world.World, cfg Config) *Replica {
-	return &Replica{world: w, cfg: cfg, grid: space.NewGrid(cfg.ViewRadius * hysteresis)}
+	return &Replica{
+		world: w, cfg: cfg, grid: space.NewGrid(cfg.ViewRadius * hysteresis),
+		viewDelay: cfg.ViewDelay(), ageUnit: wire.AgeUnit(cfg.TickRate),
+	}
 }
 
 // Add starts v as the client of a player, with the server's hello.
@@ -101,7 +115,7 @@ func (r *Replica) viewerOf(id fray.ID) *Viewer {
 // are valid until the next call.
 func (r *Replica) Serve(v *Viewer, line Line) {
 	r.Settle(v, line)
-	if v.due <= r.tick {
+	if v.wait--; v.wait <= 0 {
 		r.refresh(v, line)
 		r.Settle(v, line)
 	}

@@ -1,8 +1,11 @@
 package replica
 
 import (
+	"slices"
 	"time"
 
+	"github.com/fray/fray"
+	"github.com/fray/fray/server/internal/space"
 	"github.com/fray/fray/wire"
 )
 
@@ -21,6 +24,13 @@ type snapshotter struct {
 	keepalive wire.ServerKeepalive
 	sightings [wire.MaxDatagram + wire.MaxSighting]byte
 	body      []byte
+	slots     []uint32
+
+	lean            wire.LeanSnapshot
+	change          [1 + wire.MaxSighting]byte
+	changes, urgent wire.Changes
+	owed            []owedChange
+	urgency         []space.Neighbour
 }
 
 // sighting is a character's pose, encoded once for all who see it.
@@ -29,41 +39,78 @@ type sighting struct {
 	size  uint8
 }
 
-// snapshot sends the nearest characters, and as many of the others, in turn, as
-// fit the datagram.
+// snapshot sends what a client gets of the poses in this tick.
 func (r *Replica) snapshot(v *Viewer, line Line) {
-	s, clock := &r.snapshots, r.world.Uptime()
-	if len(v.slots) == 0 {
-		if clock >= v.clockSent+keepaliveInterval {
-			v.clockSent, s.keepalive.Time = clock, clock
-			r.sendInPlace(line, &s.keepalive)
-		}
+	switch s := &r.snapshots; {
+	case len(v.slots) > 0 && v.Lean():
+		r.leanSnapshot(v, line)
+	case len(v.slots) > 0:
+		r.wholeSnapshot(v, line)
+	case r.now >= v.clockSent+keepaliveInterval:
+		v.clockSent, s.keepalive.Time = r.now, r.now
+		r.sendInPlace(line, &s.keepalive)
+	}
+}
+
+// wholeSnapshot sends the nearest characters, and as many of the others, in turn,
+// as fit the datagram. On a congested link the nearest take half of it at most.
+func (r *Replica) wholeSnapshot(v *Viewer, line Line) {
+	budget := line.Budget() - snapshotHeader
+	if budget < 2*wire.MaxSighting {
 		return
 	}
-	near := min(len(v.slots), nearCount)
-	list := wire.Sightings(s.sightings[:0])
-	for _, slot := range v.slots[:near] {
-		list = r.poses[slot].appendTo(list)
+	s, slots := &r.snapshots, r.unmistakable(v, line)
+	list, near, nearRoom := wire.Sightings(s.sightings[:0]), 0, budget
+	if budget < nearCount*wire.MaxSighting {
+		nearRoom = budget / 2
 	}
-	if far := v.slots[near:]; len(far) > 0 {
-		room, inAnother := line.Room()
-		if room < snapshotHeader+len(list)+4*wire.MaxSighting {
-			room = inAnother // reliable messages fill this tick's datagram
+	for ; near < min(len(slots), nearCount) && len(list)+int(r.sighting(slots[near]).size) <= nearRoom; near++ {
+		list = r.sighting(slots[near]).appendTo(list)
+	}
+	if far := slots[near:]; len(far) > 0 {
+		room := line.Room() - snapshotHeader
+		if room < len(list)+4*wire.MaxSighting {
+			room = budget // reliable messages fill this tick's datagram, so take another
 		}
 		for range far {
 			if v.turn >= len(far) {
 				v.turn = 0
 			}
-			pose := &r.poses[far[v.turn]]
-			if snapshotHeader+len(list)+int(pose.size) > room {
+			pose := r.sighting(far[v.turn])
+			if len(list)+int(pose.size) > room {
 				break
 			}
 			list = pose.appendTo(list)
 			v.turn++
 		}
 	}
-	v.clockSent, s.message = clock, wire.Snapshot{Time: clock, Sightings: list}
+	v.clockSent, s.message = r.now, wire.Snapshot{Time: r.now, Sightings: list}
 	r.sendInPlace(line, &s.message)
+}
+
+// vanished is a character whose Vanish the client may not have yet.
+type vanished struct {
+	id   fray.ID
+	told receipt
+}
+
+// unmistakable returns the slots in view, less those of which the client may still
+// have an earlier holder. A sighting names only a slot and can overtake a Vanish,
+// so it would move that holder.
+func (r *Replica) unmistakable(v *Viewer, line Line) []uint32 {
+	if len(v.vanished) == 0 {
+		return v.slots
+	}
+	heard := v.mail.heard(line)
+	v.vanished = slices.DeleteFunc(v.vanished, func(gone vanished) bool { return gone.told <= heard })
+	s := &r.snapshots
+	s.slots = append(s.slots[:0], v.slots...)
+	for _, gone := range v.vanished {
+		if r.entities[gone.id.Slot].id != gone.id {
+			s.slots = without(s.slots, gone.id.Slot)
+		}
+	}
+	return s.slots
 }
 
 // sendInPlace sends an unreliable message from memory that the next viewer reuses.

@@ -26,8 +26,8 @@ func inspect(t *testing.T, pattern string, visit func(ast.Node)) {
 }
 
 func TestEveryNoticeOfTheWorldHasAMessage(t *testing.T) {
-	// These two end a view and a connection.
-	translated, notices := []string{"GoneNotice", "DropNotice"}, 0
+	// These are for the server itself.
+	translated, notices := []string{"GoneNotice", "WeightNotice", "DropNotice"}, 0
 	inspect(t, "translate.go", func(node ast.Node) {
 		if clause, ok := node.(*ast.CaseClause); ok {
 			for _, typ := range clause.List {
@@ -57,7 +57,7 @@ func TestANoticeWithNoMessageIsReported(t *testing.T) {
 	}
 	var reported error
 	w.OnError(func(err error) { reported = err })
-	New(w, Config{ViewRadius: 1}).Apply(&world.Effect{Audience: world.ToEveryone, Notice: &world.Shot{}})
+	New(w, Config{TickRate: 30, ViewRadius: 1}).Apply(&world.Effect{Audience: world.ToEveryone, Notice: &world.Shot{}})
 	if want := "server: internal error: no message for a *world.Shot"; reported == nil || reported.Error() != want {
 		t.Errorf("the report is %v", reported)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/table"
 	"github.com/fray/fray/server/internal/space"
+	"github.com/fray/fray/world"
 )
 
 const (
@@ -20,16 +21,13 @@ const (
 	crowd = 200
 )
 
-// vanished is a character whose Vanish the client may not have yet.
-type vanished struct {
-	id   fray.ID
-	told receipt
-}
-
 // searcher is the memory that all searches share.
 type searcher struct {
 	found, arriving []space.Neighbour
-	marks           []mark // by slot
+	// By slot.
+	marks   []mark
+	weights []hostWeight
+	ranks   []float32
 }
 
 type mark uint8
@@ -44,7 +42,7 @@ const (
 // nobody sees into another world, or waits for a newcomer, until the next search.
 func (r *Replica) afterJump(e *entity) {
 	if v := r.viewerOf(e.id); v != nil {
-		v.due = r.tick
+		v.wait = 0
 	}
 	reach := r.cfg.ViewRadius * hysteresis
 	r.evict(e, func(v *Viewer) bool {
@@ -57,7 +55,7 @@ func (r *Replica) afterJump(e *entity) {
 	r.search.found = r.grid.Near(r.search.found[:0], e.point)
 	for _, n := range r.search.found {
 		if v := r.inSlot(n.Slot()); v != nil && !v.crowded {
-			v.due = r.tick
+			v.wait = 0
 		}
 	}
 }
@@ -91,21 +89,24 @@ func (r *Replica) refresh(v *Viewer, line Line) {
 	arrived := r.introduce(v, line, se.arriving)
 
 	inView := append(staying, se.arriving[:arrived]...) //nolint:gocritic // it fits where wanted was
-	space.Nearest(inView, nearCount)
+	if !v.Lean() {
+		space.Nearest(inView, nearCount)
+	}
 	v.slots = v.slots[:0]
 	for _, n := range inView {
 		v.slots = append(v.slots, n.Slot())
 	}
-	// The others take their turns in an order that a search does not shuffle.
-	if far := v.slots[min(len(v.slots), nearCount):]; len(far) > nearCount {
-		slices.Sort(far)
+	if v.Lean() {
+		r.noteRemoteness(&v.lean, inView)
+	} else if far := v.slots[min(len(v.slots), nearCount):]; len(far) > nearCount {
+		slices.Sort(far) // they take their turns in an order that a search does not shuffle
 	}
 
 	v.crowded = neighbours >= crowd/2
-	if v.due = r.tick + 1; arrived == len(se.arriving) {
+	if v.wait = 1; arrived == len(se.arriving) {
 		// Offset by slot, so that not all views are searched in the same tick.
-		every := max(uint64(searchInterval/r.cfg.Tick()), 1) * uint64(1+neighbours/crowd)
-		v.due = r.tick + every - (r.tick+uint64(v.player.Slot))%every
+		every := max(uint32(searchInterval/r.cfg.Tick()), 1) * uint32(1+neighbours/crowd)
+		v.wait = int(every - (uint32(r.tick)+v.player.Slot)%every)
 	}
 }
 
@@ -124,6 +125,7 @@ func (r *Replica) wanted(v *Viewer) (wanted []space.Neighbour, neighbours int) {
 			wanted = append(wanted, space.NewNeighbour(n.Slot(), n.Square()*1.5+4))
 		}
 	}
+	wanted = r.rank(v, wanted)
 	space.Nearest(wanted, r.cfg.MaxInView)
 	return wanted[:min(len(wanted), r.cfg.MaxInView)], len(wanted)
 }
@@ -131,33 +133,34 @@ func (r *Replica) wanted(v *Viewer) (wanted []space.Neighbour, neighbours int) {
 // introduce brings the nearest of arriving into a view, and returns how many.
 // They are the first of the list.
 func (r *Replica) introduce(v *Viewer, line Line, arriving []space.Neighbour) (arrived int) {
-	v.forgetVanished(line)
 	space.Nearest(arriving, r.cfg.MaxArrivals)
-	for i, n := range arriving[:min(len(arriving), r.cfg.MaxArrivals)] {
-		e := &r.entities[n.Slot()]
-		if v.mail.behind(line) || v.mayHaveAnother(e.id) {
-			continue
-		}
-		arriving[arrived], arriving[i] = n, arriving[arrived]
-		arrived++
-		e.viewers = append(e.viewers, v)
-		r.describe(v, e)
+	for ; arrived < min(len(arriving), r.cfg.MaxArrivals) && !v.mail.behind(line); arrived++ {
+		r.bringIn(v, line, &r.entities[arriving[arrived].Slot()])
 		r.Settle(v, line) // so that it counts in the backlog
 	}
 	return arrived
 }
 
-// forgetVanished drops the characters that the client is known to have dropped.
-func (v *Viewer) forgetVanished(line Line) {
-	if len(v.vanished) > 0 {
-		heard := v.mail.heard(line)
-		v.vanished = slices.DeleteFunc(v.vanished, func(gone vanished) bool { return gone.told <= heard })
+func (r *Replica) bringIn(v *Viewer, line Line, e *entity) {
+	e.viewers = append(e.viewers, v)
+	if !v.Lean() {
+		r.describe(v, e, 0)
+		return
 	}
+	tag := v.lean.add(e.id.Slot, v.mail.heard(line))
+	r.describe(v, e, tag)
+	v.lean.told[tag] = v.mail.receipt()
 }
 
-// mayHaveAnother reports whether the client may still have an earlier holder of
-// the slot of id. A sighting names only a slot and can overtake a Vanish, so it
-// would move that holder.
-func (v *Viewer) mayHaveAnother(id fray.ID) bool {
-	return slices.ContainsFunc(v.vanished, func(gone vanished) bool { return gone.id.Slot == id.Slot && gone.id != id })
+// Reweigh has a player's view searched in this tick. A character that has become
+// hidden leaves it at once, so that no later effect about it is passed on.
+func (r *Replica) Reweigh(player fray.ID, n world.WeightNotice) {
+	v := r.viewerOf(player)
+	if v == nil {
+		return
+	}
+	v.wait = 0
+	if n.Weight == world.Hidden && len(r.viewersOf(n.Of)) > 0 && r.attachedTo(player) != n.Of {
+		r.evict(&r.entities[n.Of.Slot], func(viewer *Viewer) bool { return viewer == v })
+	}
 }

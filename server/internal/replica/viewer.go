@@ -19,8 +19,9 @@ type Line interface {
 	Backlog() int
 	Acknowledged() uint64
 	// Room returns the longest unreliable body that would share a datagram with
-	// this tick's reliable messages, and the longest that could have its own.
-	Room() (inThisDatagram, inAnother int)
+	// this tick's reliable messages, and Budget the longest that may go at all.
+	Room() int
+	Budget() int
 }
 
 // Viewer is what one client sees, and is owed.
@@ -31,19 +32,28 @@ type Viewer struct {
 	mail    mail
 	catalog []fray.Weapon // those yet to be sent
 
-	slots     []uint32 // in view; the nearest first, as of the last search
-	vanished  []vanished
-	turn      int    // where the next snapshot goes on with those that are not near
-	due       uint64 // the tick of the next search
+	slots     []uint32   // in view; the most important first, as of the last search
+	vanished  []vanished // without lean snapshots
+	turn      int        // where the next snapshot goes on with those that are not near
+	wait      int        // ticks until the next search
 	crowded   bool
 	clockSent time.Duration
+	clock     clientClock
+	lean      leanView
 }
+
+// Lean reports whether the client gets lean snapshots.
+func (v *Viewer) Lean() bool { return v.capabilities&wire.CanLean != 0 }
 
 // InView returns how many characters the client sees.
 func (v *Viewer) InView() int { return len(v.slots) }
 
 // Prefetch asks the processor for the memory that Serve will need.
 func (v *Viewer) Prefetch() {
-	cache.FetchSlice(v.slots)
+	if v.Lean() {
+		cache.FetchSlice(v.lean.sights)
+	} else {
+		cache.FetchSlice(v.slots)
+	}
 	v.mail.prefetch()
 }

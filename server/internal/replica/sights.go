@@ -1,0 +1,116 @@
+package replica
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/fray/fray/wire"
+)
+
+// leanView is what a client with lean snapshots is known to have. Its lists are
+// indexed by tag: a small number that stands for a character in this one view.
+type leanView struct {
+	sights []sight
+	// These are apart, as few snapshots read them.
+	told       []receipt // of the character's Appear, or of its Vanish
+	remoteness []float32 // its distance in metres, as its kind and weight stretch it
+
+	acks acks
+}
+
+// The slots of a tag that stands for nobody.
+const (
+	vacated = math.MaxUint32 - 1 // until the client is known to have the Vanish
+	unused  = math.MaxUint32
+)
+
+// sight is what a client has of one character's pose.
+type sight struct {
+	sent  uint64 // bit i: it was in the snapshot i before the latest
+	slot  uint32
+	known tickNumber // the client has the pose of this tick, or of a later one
+	stage stage
+}
+
+type stage uint8
+
+const (
+	arriving stage = iota // the client may lack the Appear, and so ignore what it acknowledges
+	arrived               // it has the Appear, and no pose that a short form could build on
+	tracked
+)
+
+// learn takes the tick of an acknowledged snapshot that held the character.
+func (s *sight) learn(tick tickNumber) {
+	if s.stage != tracked || s.known.before(tick) {
+		s.known, s.stage = tick, tracked
+	}
+}
+
+func (lv *leanView) learnArrival(tag int, heard receipt) {
+	if s := &lv.sights[tag]; s.stage == arriving && lv.told[tag] <= heard {
+		s.stage, s.sent = arrived, 0
+	}
+}
+
+// add returns the lowest tag that is free, now that it stands for a slot. A tag
+// is not free while a snapshot could move its last holder.
+func (lv *leanView) add(slot uint32, heard receipt) (tag uint32) {
+	for i := range lv.sights {
+		if s := &lv.sights[i]; s.slot == unused || s.slot == vacated && lv.told[i] <= heard {
+			*s = sight{slot: slot}
+			return uint32(i)
+		}
+	}
+	lv.sights, lv.told, lv.remoteness = append(lv.sights, sight{slot: slot}), append(lv.told, 0), append(lv.remoteness, 0)
+	return uint32(len(lv.sights) - 1)
+}
+
+// remove vacates the tag of a slot whose Vanish the client has just been told.
+func (lv *leanView) remove(slot uint32, told receipt) {
+	tag := slices.IndexFunc(lv.sights, func(s sight) bool { return s.slot == slot })
+	lv.sights[tag].slot, lv.told[tag] = vacated, told
+}
+
+// acks knows which of its latest snapshots a client has.
+type acks struct {
+	got    uint64 // bit i: the snapshot i before the latest
+	latest uint16 // its number
+
+	// Of the snapshots up to the one numbered counted, how many came and how many not.
+	counted    uint16
+	came, lost uint64
+	ticks      [64]tickNumber // of each snapshot, by its number
+}
+
+// send returns the number of a new snapshot.
+func (a *acks) send(tick tickNumber) uint16 {
+	a.latest++
+	a.got, a.ticks[int(a.latest)%len(a.ticks)] = a.got<<1, tick
+	return a.latest
+}
+
+// tickOf returns the tick of the snapshot i before the latest.
+func (a *acks) tickOf(i int) tickNumber { return a.ticks[int(a.latest-uint16(i))%len(a.ticks)] }
+
+// Acknowledge takes a client's word on which snapshots it has. A lie harms only
+// the liar's own view.
+func (v *Viewer) Acknowledge(ack *wire.Ack) {
+	a := &v.lean.acks
+	a.got |= (uint64(^ack.Missed)<<1 | 1) << (a.latest - ack.Newest)
+
+	const stragglers = 8 // the newest that are missed may only be late
+	upTo := ack.Newest - stragglers
+	if fresh := int16(upTo - a.counted); fresh > 0 {
+		n := min(int(fresh), 32-stragglers+1)
+		lost := bits.OnesCount32(ack.Missed >> (stragglers - 1) & (1<<n - 1))
+		a.counted, a.came, a.lost = upTo, a.came+uint64(n-lost), a.lost+uint64(lost)
+	}
+}
+
+// Loss returns the share of a client's lean snapshots that has not arrived.
+func (v *Viewer) Loss() float64 {
+	a := &v.lean.acks
+	return float64(a.lost) / float64(max(a.lost+a.came, 1))
+}
