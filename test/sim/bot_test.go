@@ -87,8 +87,8 @@ func (s *sim) tendSeat(seat int) {
 }
 
 func (s *sim) dial(seat int) {
-	b := &bot{s: s, name: fmt.Sprint("Bot", len(s.bots))}
-	cfg := client.Config{Name: b.name, NoCarry: s.chance(0.05), TrustAnyServer: true}
+	b := &bot{s: s, name: s.botName()}
+	cfg := client.Config{Name: s.retyped(b.name), NoCarry: s.chance(0.05), TrustAnyServer: true}
 	cfg.Limits.Timeout = timeout
 	if seat%2 == 0 {
 		cfg.Credential = []byte{'A' + byte(seat), byte(s.IntN(256))}
@@ -156,7 +156,11 @@ func (b *bot) act() {
 		return
 	}
 	s, me := b.s, b.Self()
-	if way := b.goal.Sub(me.Place.Pos); way.Len() < 1 || way.Len() > 2*viewRadius {
+	if me.Dead || (me.KnockedOut && s.chance(0.3)) {
+		b.fall()
+	} else if (!me.Carrying.IsZero() && s.every(time.Second)) || s.every(3*time.Second) {
+		b.hop()
+	} else if way := b.goal.Sub(me.Place.Pos); way.Len() < 1 || way.Len() > 2*viewRadius {
 		b.goal = s.spot()
 		for s.chance(0.95) && b.goal.Dist(me.Place.Pos) > viewRadius {
 			b.goal = s.spot() // it seldom leaves its crowd
@@ -218,8 +222,10 @@ var actions = []weighted[func(*bot)]{
 	}},
 	{"chat", 3, func(b *bot) {
 		b.spoken++
-		_ = b.Say(fmt.Sprint(pick(b.s, "", "", "/meddle ", "/lua "), b.name, " ", b.spoken))
+		_ = b.Say(b.s.disguised(fmt.Sprint(pick(b.s, "", "", "/meddle ", "/lua "), b.name, " ", b.spoken)))
 	}},
+	{"say nothing", 1, func(b *bot) { _ = b.Say(pick(b.s, "\u3164", "\u200b \u0301", "\ufe0f")) }},
+	{"dart", 2, func(b *bot) { b.move(b.s.near(b.Self().Place.Pos, pick[float32](b.s, 6, 45))) }},
 	{"send", 5, func(b *bot) {
 		b.sent++
 		size := pick(b.s, 0, 0, 0, 0, 0, 0, 0, 1500) // some are split

@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"testing/fstest"
@@ -48,9 +49,13 @@ gmp.registerCommand("lua", meddle)
 // startHost installs a game that gives random orders from inside every kind of callback.
 func (s *sim) startHost() {
 	w := s.w
-	world.On(w, func(e world.Connect) { s.bots[e.Name].heard = s.sent })
+	world.On(w, func(e world.Connect) {
+		s.bots[e.Name].heard = s.sent
+		health, armour := respawnVitals(e.Player)
+		_ = w.Spawns.SetRespawnVitals(e.Player, health, armour) // they may be leaving
+	})
 	world.On(w, func(e world.SpawnRequest) {
-		w.After(s.upTo(time.Second), func() { _ = w.Spawns.Spawn(e.Player, spawn.Order{At: s.point()}) }) // he may be gone
+		w.After(s.upTo(time.Second), func() { _ = w.Spawns.Spawn(e.Player, pick(s, heavyOrder, spawn.Order{At: s.point()})) }) // he may be gone
 	})
 	world.On(w, func(e world.Spawn) {
 		for _, weapon := range arsenal {
@@ -171,6 +176,7 @@ func (s *sim) host() {
 		}
 	}
 	if s.every(time.Second) {
+		s.tryTwin(s.anyone())
 		s.broadcast()
 	}
 	if gone := s.model.gone; len(gone) > 0 && s.every(time.Second/4) {
@@ -201,7 +207,8 @@ func (s *sim) meddle(id fray.ID) {
 		s.counts["reload"]++
 		s.must(s.mode.Reload())
 	case s.chance(0.04):
-		_, _ = s.w.NPCs.Create(world.NPC{Name: "Guard", Place: fray.Place{Pos: s.spot()}}) // there may be no room
+		guard, err := s.w.NPCs.Create(world.NPC{Name: "Guard", Place: fray.Place{Pos: s.spot().Add(fray.Vec3{Z: 2})}, Health: guardHealth})
+		_ = s.model.unless(err, guard, func(c *character) { c.health, c.fullHealth = guardHealth, guardHealth }) // there may be no room
 	default:
 		_ = s.give(choose(s, orders), id) // most orders are for some states only
 	}
@@ -245,13 +252,18 @@ var orders = []weighted[order]{
 	{"respawn", 8, func(s *sim, id fray.ID) error { return s.w.Spawns.Respawn(id, pick(s, nil, s.point())) }},
 	{"recall", 2, func(s *sim, id fray.ID) error {
 		// Recalling him from PreSpawn withdraws his spawn, and raises no new request.
-		s.w.After(2*time.Second, func() { _ = s.w.Spawns.Spawn(id, spawn.Order{Look: fray.Look{Skin: 7}}) })
+		s.w.After(2*time.Second, func() { _ = s.w.Spawns.Spawn(id, heavyOrder) })
 		return s.w.Spawns.Recall(id)
 	}},
 	{"teleport", 8, func(s *sim, id fray.ID) error {
 		return s.w.Teleport(id, fray.Place{Pos: s.spot(), Interior: pick[uint32](s, 0, 0, 0, 0, 1)})
 	}},
-	{"change world", 4, func(s *sim, id fray.ID) error { return s.w.SetVirtualWorld(id, pick[uint32](s, 0, 0, 0, 1)) }},
+	{"change world", 4, func(s *sim, id fray.ID) error {
+		if c, _ := s.w.Character(id); c.Carried && c.Place.Pos.Z > 0 {
+			return nil // the host's word would leave them in the air
+		}
+		return s.w.SetVirtualWorld(id, pick[uint32](s, 0, 0, 0, 1))
+	}},
 	{"change team", 10, func(s *sim, id fray.ID) error {
 		team := fray.Team(s.IntN(3))
 		return s.model.unless(s.w.SetTeam(id, team), id, func(c *character) { c.team, c.joined = team, s.w.Now() })
@@ -282,7 +294,13 @@ var orders = []weighted[order]{
 		return s.w.Combat.Afflict(combat.Damage{Victim: id, Attacker: s.anyone(), Weapon: combat.Fire, Amount: 15}, s.upTo(8*time.Second))
 	}},
 	{"knock out", 10, func(s *sim, id fray.ID) error {
-		return s.w.Carries.KnockOut(id, pick(s, 0, time.Second, 2*time.Second, 5*time.Second))
+		order := carry.KnockOutOrder{Who: id, Lasts: pick(s, 0, time.Second, 2*time.Second, 5*time.Second), Crawl: pick[float32](s, 0, 0.5, 1)}
+		err := s.w.Carries.KnockOutWith(order)
+		c, _ := s.w.Character(id)
+		if left, _ := s.w.Carries.TimeLeft(id); err == nil && (left != order.Lasts || c.Crawl != order.Crawl) {
+			s.failf("after %+v, %v is left and the crawl is %v", order, left, c.Crawl)
+		}
+		return err
 	}},
 	{"wake", 6, func(s *sim, id fray.ID) error { return s.w.Carries.Wake(id) }},
 	{"carry", 4, (*sim).orderCarry},
@@ -291,7 +309,14 @@ var orders = []weighted[order]{
 	}},
 	{"busy", 12, func(s *sim, id fray.ID) error {
 		activity := pick(s, carry.Riding, carry.InCart, carry.Flying, carry.Dicing, carry.Shopping)
-		return s.w.Carries.Begin(id, activity, time.Millisecond+s.upTo(time.Second))
+		before, _ := s.w.Character(id)
+		err := s.w.Carries.Begin(id, activity, time.Millisecond+s.upTo(time.Second))
+		if errors.Is(err, carry.ErrKnockedOut) != (s.worldCfg.Carry.StrictBegin && before.KnockedOut && before.Alive()) {
+			s.failf("Begin gave %v for %+v", err, before)
+		} else if errors.Is(err, carry.ErrKnockedOut) {
+			s.counts["refused to begin"]++
+		}
+		return err
 	}},
 	{"exclude", 2, func(s *sim, id fray.ID) error { return s.w.Carries.SetGrabbable(id, s.chance(0.7)) }},
 	{"walk", 8, func(s *sim, id fray.ID) error { return s.w.NPCs.Walk(id, s.spot(), 5*s.Float32()) }},
@@ -305,6 +330,7 @@ var orders = []weighted[order]{
 func (s *sim) orderCarry(id fray.ID) error {
 	body := s.anyone()
 	if carrier, ok := s.w.Character(id); ok && !carrier.Restrained() && s.chance(0.9) {
+		carrier.Place.Pos.Z = 0               // the host's own places are on the ground
 		_ = s.w.Teleport(body, carrier.Place) // he may be in PreSpawn
 	}
 	return s.w.Carries.Start(carry.Order{Carrier: id, Body: body, Speed: pick[float32](s, 0, 4)})

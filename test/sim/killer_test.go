@@ -80,6 +80,7 @@ func (m *model) clientsHit(h world.Hit, victim *character) {
 		if h.Weapon == combat.Grenade {
 			lasts = 5 * time.Second
 		}
+		lasts += s.stalledSince(s.w.Uptime() - catchUp)
 		m.expect(h.At.Sub(attacker.shots[h.Weapon]) <= lasts+2*time.Second, "a reported hit has a cause")
 		m.expect(s.worldCfg.Combat.FriendlyFire || !allied(attacker, victim) || h.At.Sub(attacker.joined) < 7*time.Second || h.At.Sub(victim.joined) < 7*time.Second, "teammates do not hurt each other")
 	}

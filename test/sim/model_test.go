@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/fray/fray"
@@ -40,13 +41,15 @@ type character struct {
 
 	knockedOut bool
 	carry      carry.Carry
-	doomed     bool // the host is killing or destroying him
+	doomed     bool    // the host is killing or destroying him
+	fullHealth float32 // an NPC's
+	parting    parting
 	corpse     bool // a player's
 	said       uint32
 
 	pose     world.Pose // after the last tick
 	jumpedAt time.Duration
-	silence  silence
+	motion   motion
 	touched  bool // he died, or his knock-out or carry changed, in this tick
 }
 
@@ -95,7 +98,7 @@ func (m *model) get(id fray.ID) *character {
 	if c == nil {
 		m.expect(id.Slot >= maxSlots, "a player's first event is his connect") // creating an NPC raises none
 		c = m.add(id)
-		c.life = life{number: 1, health: 100}
+		c.life, c.fullHealth = life{number: 1, health: 100}, 100
 	}
 	m.expect(!c.gone, "nothing happens to someone who has gone")
 	return c
@@ -116,6 +119,7 @@ func (m *model) remove(c *character) {
 	m.expect(c.dead || c.fell.IsZero(), "a lethal hit is followed by a death")
 	_, readable := m.s.w.Character(c.id)
 	m.expect(readable, "the handlers of his going can read him")
+	m.checkParting(c)
 	c.gone = true
 	delete(m.present, c.id.Slot)
 	m.gone = append(m.gone, c.id)
@@ -129,6 +133,7 @@ func (m *model) handle(event world.Event) {
 	case world.Connect:
 		m.expect(!slices.ContainsFunc(m.gone, func(id fray.ID) bool { return m.all[id].bot == m.s.bots[e.Name] }), "a client connects once")
 		m.add(e.Player).bot = m.s.bots[e.Name]
+		counts["joined with a joiner"] += strings.Count(e.Name, "\u200c")
 	case world.Leave:
 		c := m.get(e.Player)
 		counts["leave: "+string(e.Reason)]++
@@ -142,13 +147,14 @@ func (m *model) handle(event world.Event) {
 		owner := m.get(e.Owner)
 		m.expect(owner.dead, "a corpse follows a death")
 		corpse := m.add(e.Corpse)
+		owner.motion.corpse = e.Corpse
 		corpse.corpse, corpse.team, corpse.life = true, owner.team, life{number: 1, dead: true}
 	case world.Spawn:
 		c := m.get(e.Who)
 		m.expect(e.Life > c.number, "each spawn starts a later life")
 		m.expect(c.dead || c.fell.IsZero(), "a lethal hit is followed by a death")
 		m.expect(c.free(), "a life starts free")
-		c.life = life{number: e.Life, health: 100}
+		c.life = life{number: e.Life, health: m.startingHealth(c, e)}
 	case world.Shot:
 		c := m.get(e.Attacker)
 		m.expect((c.alive() && c.free() || c.fell.Equal(m.s.w.Now())) && e.Life == c.number, "only the living and free use weapons")
@@ -169,6 +175,7 @@ func (m *model) handle(event world.Event) {
 		m.message(m.get(e.Player).bot, e.Topic, binary.BigEndian.Uint32(e.Data))
 	default:
 		m.handleCarry(event)
+		m.noteParting(event)
 	}
 }
 
@@ -203,6 +210,7 @@ func (m *model) handleCarry(event world.Event) {
 		carrier.carry, body.carry, body.touched = e.Carry, e.Carry, true
 	case world.CarryEnd:
 		m.s.counts["end: "+string(e.Reason)]++
+		m.expect(e.Reason != carry.EndHit || !m.s.worldCfg.Carry.KeepWhenHit, "a setting lets a carrier keep the body when hit")
 		if body := m.get(e.Body); e.Reason == carry.EndDestroyed && body.corpse && e.CarrierKind == fray.Player {
 			m.expect(body.doomed, "a corpse never goes by itself while it is carried")
 		}
@@ -243,13 +251,13 @@ func (m *model) checkTick() {
 func (c *character) check(s *sim, actual *world.Character, pose *world.Pose) (broken string) {
 	before, touched := c.pose, c.touched
 	c.pose, c.touched = *pose, false
-	step := float32(0)
+	var step fray.Vec3
 	if before.ID != c.id || before.Jumps != pose.Jumps {
 		c.jumpedAt = s.w.Uptime()
 	} else if !touched && actual.InWorld() {
-		step = before.Place.Pos.Dist(pose.Place.Pos)
+		step = pose.Place.Pos.Sub(before.Place.Pos)
 	}
-	heldUp := c.silence.note(s, step > 0, c.jumpedAt == s.w.Uptime())
+	motion := c.checkMotion(s, actual, step, touched)
 	started := actual.Carry
 	started.Phase = c.carry.Phase
 	switch {
@@ -259,11 +267,9 @@ func (c *character) check(s *sim, actual *world.Character, pose *world.Pose) (br
 		return "only those in the world are knocked out, carrying or carried"
 	case actual.Carried && actual.Place != placeOf(s.w, actual.Carry.Carrier):
 		return "a body is where its carrier is"
-	case step > 18*float32((moveBurst+heldUp).Seconds())+0.01:
-		return "nobody moves beyond his budget"
-	case step > 0 && !actual.Carried && (c.knockedOut || c.dead):
-		return "those who lie stay where they are"
-	case step > 0 && !actual.Carried && c.bot != nil && int64(binary.BigEndian.Uint32(pose.Extra)) < c.jumpedAt.Milliseconds():
+	case motion != "":
+		return motion
+	case step != fray.Vec3{} && !actual.Carried && !c.dead && !actual.Still() && c.bot != nil && int64(binary.BigEndian.Uint32(pose.Extra)) < c.jumpedAt.Milliseconds():
 		return "a frame from before a teleport moves nobody"
 	case actual.InWorld():
 		return c.checkLife(s, actual)

@@ -58,6 +58,7 @@ var mustHappen = []string{
 	"leave: quit", "leave: timeout", "leave: kicked", "leave: replaced",
 	"chat", "reliable message", "unreliable message", "reload", "order from Lua", "order on an old ID",
 	"slot reused", "partition", "one-way partition", "stalled client", "new address", "replayed datagram", "view compared", "ran free",
+	"stalled server", "held up", "carrier rose", "twin", "joined with a joiner", "spread", "spawned heavy", "left restrained", "refused to begin",
 }
 
 // TestSimulation plays a minute of a crowded, badly connected game for each seed,
@@ -117,6 +118,10 @@ type sim struct {
 	depth  int             // of the host's orders within orders
 	sent   uint32          // numbered broadcasts
 
+	stalls     []holdUp      // of the server
+	selected   []spawn.Point // by the policy, in the tick of selectedAt
+	selectedAt time.Duration
+
 	journal []entry
 	counts  map[string]int
 	failure string // the first
@@ -139,6 +144,8 @@ func simulate(t *testing.T, seed uint64) *sim {
 		s.expectViewsToHeal()
 	}
 	s.expectNobodyStuck()
+	s.expectHoldUpsToCostNothing()
+	s.expectBodiesToComeDown()
 	s.expectNothingLeft()
 	s.counts["replayed datagram"] = int(s.Server.Stats().Drops[link.DropReplayed.Error()])
 	return s
@@ -151,12 +158,16 @@ func newSim(t *testing.T, seed uint64) *sim {
 		Seed:   seed,
 		Roster: roster.Config{MaxSlots: maxSlots, MaxEntities: maxEntities},
 		Spawn: spawn.Config{
-			Policy:       spawn.PolicyFunc(func(spawn.Request) spawn.Point { return *s.point() }),
+			Policy:       spawn.PolicyFunc(s.selectPoint),
 			RespawnDelay: pick(s, time.Second, 3*time.Second), ManualRespawn: s.chance(0.3),
 		},
 		Combat:     combat.Config{FriendlyFire: s.chance(0.3), MaxDamageAge: pick(s, 0, 0, 2*time.Second)},
 		Carry:      carry.Config{GrabTime: time.Second, PutTime: time.Second / 2, LongestCarry: []time.Duration{3 * time.Second, 0}[seed/2%2]},
 		CorpseTime: pick(s, 0, 2*time.Second, 10*time.Second), MaxCorpses: maxCorpses, FightTime: time.Second,
+	}
+	s.worldCfg.Carry.StrictBegin, s.worldCfg.Carry.KeepWhenHit = seed%3 == 0, seed%5 == 0
+	if seed%4 == 3 || seed%8 == 4 {
+		s.worldCfg.Carry.Ground = flatGround
 	}
 	cfg := server.Config{
 		// Most seeds tick slowly, as a tick is what costs.
@@ -179,13 +190,20 @@ func newSim(t *testing.T, seed uint64) *sim {
 
 // tick lets everyone act, runs a tick, and checks the world.
 func (s *sim) tick() {
-	for i := range s.seats {
-		s.tendSeat(i)
+	if s.stormy && s.every(15*time.Second) {
+		s.stallServer(s.upTo(timeout*5/8), s.tendSeats)
 	}
+	s.tendSeats()
 	s.host()
 	s.Step()
 	s.model.checkTick()
 	s.stopIfFailed()
+}
+
+func (s *sim) tendSeats() {
+	for i := range s.seats {
+		s.tendSeat(i)
+	}
 }
 
 func (s *sim) play(d time.Duration) {
