@@ -1,8 +1,6 @@
 package link
 
-import (
-	"time"
-)
+import "time"
 
 // Congestion control. A connection is in one of three states:
 //
@@ -30,7 +28,7 @@ const (
 	// for standingTime.
 	targetQueue  millis = 30
 	standingTime        = 100 * time.Millisecond
-	maxExcess           = 0.6
+	maxExcess           = 0.6 // of the rate over what the link carries, that one cut answers
 	decrease            = 0.85
 	maxCuts             = 3 // in a row, before a drain tests whether the queue is ours
 
@@ -161,7 +159,7 @@ func (c *Conn) watchPace(now time.Duration) {
 		return // news from before the last cut
 	}
 	if g.queue <= targetQueue+g.noise()+t.timeFor(worthSending) {
-		span := min(echoed-max(t.levelAt, t.cutAt), longestStep)
+		span := max(0, min(echoed-max(t.levelAt, t.cutAt), longestStep))
 		t.level, t.levelAt, t.cuts = g.queue, echoed, 0
 		c.setRate(t.rate * (1 + t.growth(now, g.shortest)*span.Seconds()))
 		return

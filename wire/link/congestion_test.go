@@ -61,7 +61,10 @@ func TestNarrowLinkIsFoundThoughThePeerSendsOnlyKeepalives(t *testing.T) {
 	for _, kbits := range []int{64, 256} {
 		s := newStream(t, 1, traffic{snapshots: 1, quiet: true}, nearby)
 		s.narrow(kbits*kbit, 32<<10)
-		s.play(8 * time.Second)
+		if first := s.play(1100 * ms); kbits == 64 && first.lowestRate == fullRate {
+			t.Error("a long queue went unnoticed for two keepalives")
+		}
+		s.play(7 * time.Second)
 		if seen := s.play(20 * time.Second); seen.worstDelay > 300*ms || s.use(seen, 20*time.Second) < 0.75 {
 			t.Errorf("%d kbit/s: %+v", kbits, seen)
 		}
