@@ -91,7 +91,7 @@ func luaTypes(kind string) (types []string) {
 			one = "function"
 		case one == "dlmp.Character":
 			one = "userdata"
-		case strings.ContainsAny(one, ".[R"):
+		case strings.ContainsAny(one, ".[R") || strings.HasSuffix(one, "Info"):
 			one = "table"
 		}
 		types = append(types, one)
@@ -205,14 +205,18 @@ func TestEventsPassWhatTheDefinitionsSay(t *testing.T) {
 			script += fmt.Sprintf("\ngmp.on(%q, %s)", d.name, handler)
 		}
 	}
-	g := newWorld(t, world.Config{CorpseTime: time.Minute}).load(script, luaapi.Config{})
+	g := newWorld(t, world.Config{CorpseTime: time.Minute, Combat: combat.Config{Downed: combat.DownedRules{BleedOut: time.Minute}}}).load(script, luaapi.Config{})
 	ann, bob := g.enter("Ann"), g.enter("Bob")
 	g.advance(time.Second)
 	g.ok(g.w.Input.Say(ann, "Hello"))
 	g.ok(g.w.Input.Say(ann, "/help"))
+	g.hit(nobody, bob, combat.Fall, 100)
+	g.ok(g.w.Input.Revive(ann, bob))
+	g.advance(5 * time.Second)
 	g.ok(g.w.Carries.KnockOut(bob, 0))
 	g.ok(g.w.Input.Grab(ann, bob))
 	g.hit(nobody, bob, combat.Fall, 100)
+	g.hit(g.w.InSlot(1000), bob, combat.Sword, 100)
 	g.hit(ann, g.w.InSlot(1000), combat.Sword, 100)
 	g.advance(5 * time.Second)
 	g.ok(g.w.Input.Leave(ann, world.LeaveQuit))
@@ -238,7 +242,7 @@ func TestOddNumbersAreRefusedAndChangeNothing(t *testing.T) {
 		return []any{slices.Collect(g.w.Characters()), g.w.Stats(), g.w.Spawns.Preview(ann), g.w.Spawns.Preview(bob)}
 	}
 	before := snapshot()
-	ids := []string{"pid", "id", "carrier", "target", "actor", "attackerId", "victimId"}
+	ids := []string{"pid", "id", "carrier", "target", "actor", "attackerId", "victimId", "reviver"}
 	for _, d := range functions {
 		for i, p := range d.params {
 			var odd []string

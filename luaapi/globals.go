@@ -19,6 +19,7 @@ var callbacks = []string{
 	"OnPlayerText", "OnPlayerCommandText",
 	"OnPlayerDamage", "OnPlayerDeath", "OnPlayerCorpse", "OnActorDeath", "OnActorArrive",
 	"OnPlayerKnockedOut", "OnPlayerWake", "OnPlayerCarry", "OnPlayerCarryStart", "OnPlayerCarryEnd",
+	"OnScaleDamage", "OnPlayerDowned", "OnPlayerFinished", "OnPlayerReviveStart", "OnPlayerReviveEnd", "OnPlayerRevived",
 }
 
 var colors = map[string]fray.Color{
@@ -29,7 +30,7 @@ var colors = map[string]fray.Color{
 func (s *script) openGlobals(l *lua.State) {
 	l.PushGlobalTable()
 	for _, group := range []library{
-		s.modeFunctions(), s.playerFunctions(), s.chatFunctions(), s.combatFunctions(),
+		s.modeFunctions(), s.playerFunctions(), s.chatFunctions(), s.combatFunctions(), s.fightFunctions(),
 		s.actorFunctions(), s.stateFunctions(), s.knockOutFunctions(), s.carryFunctions(),
 	} {
 		s.setFunctions(l, group)
@@ -39,7 +40,7 @@ func (s *script) openGlobals(l *lua.State) {
 		l.RawSet(-3)
 	}
 	l.Pop(1)
-	s.listeners = append(s.listeners, s.callBack)
+	s.listeners = append(s.listeners, s.callBackOnFight, s.callBack)
 }
 
 // callBack calls the callback that goes with an event.
@@ -99,8 +100,11 @@ func (s *script) warnOfReports() {
 	if s.warned || s.w.Input.Way() != world.Reported {
 		return
 	}
-	if _, s.warned = s.global("OnPlayerDamage"); s.warned {
-		s.m.cfg.Logger.Warn("clients report their own damage here, and their reports do not pass through OnPlayerDamage", "mode", s.m.cfg.File)
+	for _, hook := range []string{"OnPlayerDamage", "OnScaleDamage"} {
+		if _, s.warned = s.global(hook); s.warned {
+			s.m.cfg.Logger.Warn("clients report their own damage here, and their reports do not pass through "+hook, "mode", s.m.cfg.File)
+			return
+		}
 	}
 }
 

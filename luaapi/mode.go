@@ -69,6 +69,7 @@ func (m *Mode) hook() {
 		w.EveryTick(func(dt time.Duration) { m.script.tick(dt) }),
 		w.Chat.Filter(func(e world.Said) (string, bool) { return e.Text, m.script.allowText(e) }),
 		w.Chat.Intercept(func(c world.Command) bool { return m.script.interceptCommand(c) }),
+		w.Combat.Filter(func(h world.Hit) world.Verdict { return m.script.scaleDamage(h) }),
 		w.Combat.Filter(func(h world.Hit) world.Verdict { return m.script.filterDamage(h) }),
 		w.Carries.Approve(func(c carry.Carry) bool { return m.script.approveGrab(c) }),
 	)

@@ -25,6 +25,7 @@ type traces struct {
 	respawns     map[fray.ID]fray.Life // the death for which he was given a point
 	armed        map[fray.ID]fray.Life // the life that a first spawn will start; it is not taken back
 	ungrabbable  map[fray.ID]bool
+	downable     map[fray.ID]bool // those for whom it was set, either way
 	overridden   bool
 	grabsToReset bool
 }
@@ -38,7 +39,7 @@ func newTraces() traces {
 	return traces{
 		timers: map[int]func(){}, actors: map[fray.ID]bool{}, state: map[fray.ID]map[string]change{},
 		homes: map[fray.ID]bool{}, respawns: map[fray.ID]fray.Life{}, armed: map[fray.ID]fray.Life{},
-		ungrabbable: map[fray.ID]bool{}, vitals: map[fray.ID]vitals{},
+		ungrabbable: map[fray.ID]bool{}, downable: map[fray.ID]bool{}, vitals: map[fray.ID]vitals{},
 	}
 }
 
@@ -50,6 +51,7 @@ func (t *traces) forgetTraces(id fray.ID) {
 	delete(t.respawns, id)
 	delete(t.armed, id)
 	delete(t.ungrabbable, id)
+	delete(t.downable, id)
 }
 
 // mark puts id in a set if the order succeeded, and passes its error on.
@@ -114,6 +116,9 @@ func (s *script) undo() {
 	}
 	for _, id := range bySlot(s.ungrabbable) {
 		check(w.Carries.SetGrabbable(id, true))
+	}
+	for _, id := range bySlot(s.downable) {
+		check(w.Combat.SetDownable(id, s.isPlayer(id)))
 	}
 	for _, id := range bySlot(s.homes) {
 		check(w.Spawns.SetHome(id, nil))

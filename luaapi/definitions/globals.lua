@@ -11,6 +11,40 @@
 ---@field players? boolean Default true.
 ---@field actors? boolean Default true.
 
+---@class WeaponInfo
+---@field name string
+---@field class string Such as "firearm".
+---@field damage number
+---@field range number
+---@field interval number Seconds, as are draw, lifetime and flight.
+---@field draw number
+---@field radius number
+---@field lifetime number
+---@field speed number
+---@field flight number
+---@field pierce number
+---@field falloff_start number
+---@field falloff_end number
+---@field falloff_least number
+---@field pellets integer
+---@field victims integer
+---@field parts table<integer, number> The multiplier of each body part, from 0 to 9.
+
+---@class HitInfo
+---@field attacker integer
+---@field weapon integer
+---@field part integer
+---@field health number Lost.
+---@field armour number Lost.
+---@field distance? number This and the rest are there if the server keeps evidence.
+---@field rewind? number Seconds.
+---@field from_x? number
+---@field from_y? number
+---@field from_z? number
+---@field to_x? number
+---@field to_y? number
+---@field to_z? number
+
 -- Mode
 
 ---Called after the mode's file has run.
@@ -286,6 +320,111 @@ function HealPlayer(pid, amount) end
 ---@param pid integer
 ---@return boolean? dead
 function IsPlayerDead(pid) end
+
+---Asked before a player or an actor is hurt, and before OnPlayerDamage. A number multiplies the damage before armour.
+---The distance is 0 unless the server keeps evidence.
+---@param id integer
+---@param attacker integer
+---@param weapon integer
+---@param part integer
+---@param distance number
+---@return number? factor
+function OnScaleDamage(id, attacker, weapon, part, distance) end
+
+---Returns an entry of the catalog.
+---@param weapon integer
+---@return WeaponInfo? info
+function GetWeaponInfo(weapon) end
+
+---Returns the last damage of a player's or an actor's present life.
+---@param id integer
+---@return HitInfo? hit
+function GetLastHit(id) end
+
+---Kills a player or an actor, and gives the kill to another.
+---@param id integer
+---@param attackerId integer
+---@param weapon? integer
+---@return boolean ok
+---@return string? refusal
+function KillBy(id, attackerId, weapon) end
+
+---Gives someone's falls and other ownerless damage an attacker, for some seconds or for the life. Nil or -1 ends that.
+---@param id integer
+---@param attackerId? integer
+---@param seconds? number
+---@return boolean ok
+---@return string? refusal
+function BlameDamage(id, attackerId, seconds) end
+
+-- The downed
+
+---Called when a lethal hit downs a player.
+---@param pid integer
+---@param attacker integer
+---@param weapon integer
+---@param part integer
+function OnPlayerDowned(pid, attacker, weapon, part) end
+
+---Called before OnPlayerDeath if someone ended the life of a downed player.
+---@param pid integer
+---@param finisher integer
+function OnPlayerFinished(pid, finisher) end
+
+---Called when someone starts to revive a player.
+---@param pid integer
+---@param reviver integer
+function OnPlayerReviveStart(pid, reviver) end
+
+---Called once for each OnPlayerReviveStart. The reason "done" is followed by OnPlayerRevived.
+---@param pid integer
+---@param reviver integer
+---@param reason string
+function OnPlayerReviveEnd(pid, reviver, reason) end
+
+---Called when a downed player gets up.
+---@param pid integer
+---@param reviver integer
+function OnPlayerRevived(pid, reviver) end
+
+---Reports whether a player is downed.
+---@param pid integer
+---@return boolean? downed
+function IsPlayerDowned(pid) end
+
+---Describes a player who is downed.
+---@param pid integer
+---@return number? seconds Until they bleed out.
+---@return integer? attacker
+---@return integer? reviver
+function GetPlayerDowned(pid) end
+
+---Gets a downed player up at once.
+---@param pid integer
+---@param reviver? integer
+---@return boolean ok
+---@return string? refusal
+function RevivePlayer(pid, reviver) end
+
+---Has a player or an actor start to revive someone, whatever their teams.
+---@param id integer
+---@param reviver integer
+---@return boolean ok
+---@return string? refusal
+function StartRevive(id, reviver) end
+
+---Ends the revive that someone is either party to.
+---@param id integer
+---@return boolean ok
+---@return string? refusal
+function StopRevive(id) end
+
+---Says whether a lethal hit downs someone. At first it does for players, and not for actors.
+---@param id integer
+---@param on boolean
+---@return boolean ok
+---@return string? refusal
+function SetDownable(id, on) end
 
 -- Actors
 
