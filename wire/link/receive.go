@@ -19,15 +19,24 @@ func (in *inbox) reset() {
 }
 
 // newestByKind holds, for each kind, the latest datagram that delivered one
-// unreliably. The protocol's own such kinds are low, which keeps a Conn small.
+// unreliably. The kinds of every tick have a place here, which keeps a Conn small.
 type newestByKind struct {
-	low  [wire.KindSnapshot + 1]uint32
-	rest *[256]uint32
+	frequent [5]uint32
+	rest     *[256]uint32
 }
 
 func (n *newestByKind) of(kind wire.Kind) *uint32 {
-	if int(kind) < len(n.low) {
-		return &n.low[kind]
+	switch kind {
+	case wire.KindFrame:
+		return &n.frequent[0]
+	case wire.KindAck:
+		return &n.frequent[1]
+	case wire.KindRequestSpawn:
+		return &n.frequent[2]
+	case wire.KindSnapshot:
+		return &n.frequent[3]
+	case wire.KindLeanSnapshot:
+		return &n.frequent[4]
 	}
 	if n.rest == nil {
 		n.rest = new([256]uint32)

@@ -67,12 +67,16 @@ func (s *Sender) send(out *outlet) {
 	if len(datagrams) == 0 {
 		return
 	}
-	for i := range datagrams {
-		s.counts.BytesOut += uint64(len(datagrams[i].Data))
-	}
-	s.counts.DatagramsOut += uint64(len(datagrams))
 	if err := out.transport.Send(datagrams); err != nil && s.broken == nil {
 		s.broken = fmt.Errorf("sending: %w", err)
+	}
+	for i := range datagrams {
+		if datagrams[i].Unsent {
+			s.counts.Drop(meter.Unsent)
+		} else {
+			s.counts.DatagramsOut++
+			s.counts.BytesOut += uint64(len(datagrams[i].Data))
+		}
 	}
 	out.batch.Reset()
 }

@@ -7,8 +7,9 @@ import (
 	"github.com/fray/fray/wire"
 )
 
-// The reasons, beyond the link's, for which a message is dropped.
+// The reasons, beyond the link's, for which a datagram or a message is dropped.
 const (
+	Unsent     = "unsent" // the transport could not take it, as when a socket's buffer is full
 	Unknown    = "unknown message"
 	Malformed  = "malformed message"
 	Unexpected = "unexpected message" // a server's, or out of turn

@@ -2,7 +2,6 @@ package replica
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 
 	"github.com/fray/fray/server/internal/space"
@@ -11,12 +10,6 @@ import (
 
 // leanHeader is the most that a lean snapshot adds to its changes.
 const leanHeader = 2 + snapshotHeader
-
-// owedChange is a change in the list that is being built.
-type owedChange struct {
-	tag uint32
-	end uint32 // in the list; it starts where the one before ends
-}
 
 // leanSnapshot sends the poses that a client may not have: all of them if they
 // fit, and otherwise the most urgent.
@@ -32,7 +25,7 @@ func (r *Replica) leanSnapshot(v *Viewer, line Line) {
 		room = budget // reliable messages fill this tick's datagram, so take another
 	}
 	if leanHeader+len(list) > room {
-		list = r.keepUrgent(lv, list, room-leanHeader)
+		list = r.keepUrgent(lv, len(list), room-leanHeader)
 	}
 	v.clockSent, s.lean = r.now, wire.LeanSnapshot{Number: lv.acks.send(r.tick), Time: r.now, Changes: list}
 	r.sendInPlace(line, &s.lean)
@@ -41,66 +34,65 @@ func (r *Replica) leanSnapshot(v *Viewer, line Line) {
 // listChanges returns a change for each character whose pose the client may not
 // have, and notes them all as sent in the next snapshot.
 func (r *Replica) listChanges(lv *leanView, heard receipt) wire.Changes {
-	s := &r.snapshots
-	list, owed := s.changes[:0], s.owed[:0]
+	list := r.snapshots.changes[:0]
 	for tag := range lv.sights {
 		sight := &lv.sights[tag]
 		if sight.slot >= vacated {
 			continue
 		}
-		if sight.stage != tracked {
+		if sight.stage == arriving {
 			lv.learnArrival(tag, heard)
 		}
-		if got := sight.sent & lv.acks.got; got != 0 && sight.stage != arriving {
-			sight.learn(lv.acks.tickOf(bits.TrailingZeros64(got)))
-		}
-		sight.sent <<= 1
-
-		outline, age := &r.outlines[sight.slot], uint32(math.MaxUint32)
-		if sight.stage == tracked {
-			age = uint32(r.tick - sight.known)
-		}
-		if age <= uint32(outline.current) {
-			sight.known = r.tick // the pose that the client has is this tick's too
+		outline, age := &r.outlines[sight.slot], sight.age(&lv.acks, r.tick)
+		if sight.sent <<= 1; age <= uint16(outline.current) {
+			sight.known = uint16(r.tick) // the pose that the client has is this tick's too
 			continue
 		}
-		form, gear := outline.formFor(age)
-		list = append(binary.AppendUvarint(list, uint64(tag)), r.change(sight.slot, form, gear)...)
-		owed = append(owed, owedChange{uint32(tag), uint32(len(list))})
-		sight.sent |= 1
+		sight.known, sight.sent = uint16(r.tick)-age, sight.sent|1
+		form, gear := outline.formFor(uint8(age))
+		if !gear && outline.short[form] != 0 && tag < 0x80 {
+			// Nearly every change is one of these, and so takes a single store.
+			list = binary.LittleEndian.AppendUint64(list, outline.short[form]|uint64(tag))[:len(list)+shortSize(form)]
+		} else {
+			list = r.appendChange(list, tag, sight.slot, form, gear)
+		}
 	}
-	s.changes, s.owed = list, owed
+	r.snapshots.changes = list
 	return list
 }
 
-// keepUrgent returns as many of the changes as fit in room. The nearer come
-// first, and each rises with the snapshots that have passed it over.
-func (r *Replica) keepUrgent(lv *leanView, list wire.Changes, room int) wire.Changes {
+// keepUrgent returns as many of the listed changes as fit in room, where all took
+// some more bytes. The nearer come first, and each rises with the snapshots that
+// have passed it over.
+func (r *Replica) keepUrgent(lv *leanView, all, room int) wire.Changes {
 	s := &r.snapshots
 	order := s.urgency[:0]
-	for i, change := range s.owed {
-		sight := &lv.sights[change.tag]
+	for tag := range lv.sights {
+		sight := &lv.sights[tag]
+		if sight.sent&1 == 0 {
+			continue
+		}
 		sight.sent &^= 1
 		waited := float32(bits.TrailingZeros64(sight.sent))
 		if sight.sent == 0 {
 			waited = 1e6 // so long that no weight may put it off any more
 		}
-		order = append(order, space.NewNeighbour(uint32(i), lv.remoteness[change.tag]/(waited*waited)))
+		order = append(order, space.NewNeighbour(uint32(tag), lv.remoteness[tag]/(waited*waited)))
 	}
 	// Sorting would cost a crowd's tick too much. The margin is for changes that
 	// are longer than the mean.
-	space.Nearest(order, max(len(order)*room/len(list)*7/8, 1))
-	kept := s.urgent[:0]
+	space.Nearest(order, max(len(order)*room/all*7/8, 1))
+	list := s.changes[:0]
 	for _, n := range order {
-		start, change := uint32(0), s.owed[n.Slot()]
-		if n.Slot() > 0 {
-			start = s.owed[n.Slot()-1].end
-		}
-		if bytes := list[start:change.end]; len(kept)+len(bytes) <= room {
-			kept = append(kept, bytes...)
-			lv.sights[change.tag].sent |= 1
+		tag := int(n.Slot())
+		sight := &lv.sights[tag]
+		form, gear := r.outlines[sight.slot].formFor(uint8(uint16(r.tick) - sight.known))
+		if longer := r.appendChange(list, tag, sight.slot, form, gear); len(longer) <= room {
+			list, sight.sent = longer, sight.sent|1
+		} else if len(list)+shortSize(wire.FormLevel) > room {
+			break
 		}
 	}
-	s.urgency, s.urgent = order, kept
-	return kept
+	s.urgency = order
+	return list
 }

@@ -2,6 +2,7 @@ package replica
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"time"
 
@@ -21,11 +22,8 @@ const (
 	history = 64
 )
 
-// tickNumber counts a replica's ticks. At 240 a second it wraps after 207 days,
-// so two are compared by their difference.
+// tickNumber counts a replica's ticks, and wraps.
 type tickNumber uint32
-
-func (t tickNumber) before(u tickNumber) bool { return int32(t-u) < 0 }
 
 // outline says, for any viewer, which form of a character's pose it needs. Every
 // lean snapshot reads it, so it is kept small, and apart from the [motion].
@@ -39,8 +37,9 @@ type outline struct {
 	reach [wire.FormWhole]uint8
 
 	resting bool
-	encoded uint8 // a bit for each form in short that is of this tick
-	short   [wire.FormWhole][8]byte
+	// short has the bytes of each short form without gear, as a little-endian number
+	// whose lowest byte is left for a tag. It is 0 until a viewer needs it in a tick.
+	short [wire.FormWhole]uint64
 }
 
 // motion is a character's pose, and what its past says about the next snapshots.
@@ -72,7 +71,7 @@ func older(age uint8) uint8 { return min(age+1, history-1) }
 func (r *Replica) follow(pose *world.Pose, anew bool) {
 	slot, now := pose.ID.Slot, r.now
 	m, o := &r.motions[slot], &r.outlines[slot]
-	o.gear, o.placed, o.encoded = older(o.gear), older(o.placed), 0
+	o.gear, o.placed, o.short = older(o.gear), older(o.placed), [len(o.short)]uint64{}
 	if anew || pose.Weapon != m.pose.Weapon || !bytes.Equal(pose.Extra, m.pose.Extra) {
 		o.gear, m.pose.Weapon, m.pose.Extra = 0, pose.Weapon, m.extra[:copy(m.extra[:], pose.Extra)]
 	}
@@ -123,42 +122,46 @@ func abs(n int64) int64 { return max(n, -n) }
 
 // formFor returns the least that brings a client up to date whose pose is of an
 // age in ticks, and whether that must include the gear.
-func (o *outline) formFor(age uint32) (form wire.Form, gear bool) {
+func (o *outline) formFor(age uint8) (form wire.Form, gear bool) {
 	switch {
-	case age <= uint32(o.placed):
+	case age <= o.placed:
 		return wire.FormGear, true
 	case o.resting:
 		return wire.FormRest, true
 	}
 	for form, reach := range o.reach {
-		if age <= uint32(reach) {
-			return wire.Form(form), age > uint32(o.gear)
+		if age <= reach {
+			return wire.Form(form), age > o.gear
 		}
 	}
 	return wire.FormWhole, true
 }
 
-// shortSize is the size of each short form, without its tag or gear.
-var shortSize = [wire.FormWhole]int{wire.FormLevel: 4, wire.FormStep: 5, wire.FormStride: 6}
+// shortSize returns the size of a short form, with a tag of one byte and no gear.
+func shortSize(form wire.Form) int { return 5 + int(form) }
 
-// change returns a form of a character's pose, without its tag.
-func (r *Replica) change(slot uint32, form wire.Form, gear bool) []byte {
+// appendChange adds a form of a character's pose to a viewer's list.
+func (r *Replica) appendChange(list wire.Changes, tag int, slot uint32, form wire.Form, gear bool) wire.Changes {
+	list = binary.AppendUvarint(list, uint64(tag))
 	if !gear {
-		o := &r.outlines[slot]
-		if o.encoded&(1<<form) == 0 {
-			o.encoded |= 1 << form
-			copy(o.short[form][:], r.encodeChange(slot, form, false))
+		short := &r.outlines[slot].short[form]
+		if *short == 0 {
+			var word [8]byte
+			copy(word[1:], r.encodeChange(slot, form, false))
+			word[7] = 1 // past the end of any form, so that one of all zeros counts as encoded
+			*short = binary.LittleEndian.Uint64(word[:])
 		}
-		return o.short[form][:shortSize[form]]
+		return binary.LittleEndian.AppendUint64(list, *short>>8)[:len(list)+shortSize(form)-1]
 	}
 	all := &r.encodings[slot]
 	s := &all.changes[form]
 	if all.ticks[form] != r.tick {
 		all.ticks[form], s.size = r.tick, uint8(copy(s.bytes[:], r.encodeChange(slot, form, true)))
 	}
-	return s.bytes[:s.size]
+	return append(list, s.bytes[:s.size]...)
 }
 
+// encodeChange returns a form without its tag, which is each viewer's own.
 func (r *Replica) encodeChange(slot uint32, form wire.Form, gear bool) []byte {
 	m := &r.motions[slot]
 	age := min((r.now-m.madeAt+r.ageUnit/2)/r.ageUnit, wire.MaxAge)
@@ -167,7 +170,7 @@ func (r *Replica) encodeChange(slot uint32, form wire.Form, gear bool) []byte {
 		r.world.ReportError(err)
 		return nil
 	}
-	return encoded[1:] // the tag is each viewer's own
+	return encoded[1:]
 }
 
 // sighting returns a character's pose for a client without lean snapshots.

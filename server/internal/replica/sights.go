@@ -29,7 +29,7 @@ const (
 type sight struct {
 	sent  uint64 // bit i: it was in the snapshot i before the latest
 	slot  uint32
-	known tickNumber // the client has the pose of this tick, or of a later one
+	known uint16 // the low bits of a tick: the client has its pose, or a later one
 	stage stage
 }
 
@@ -41,11 +41,20 @@ const (
 	tracked
 )
 
-// learn takes the tick of an acknowledged snapshot that held the character.
-func (s *sight) learn(tick tickNumber) {
-	if s.stage != tracked || s.known.before(tick) {
-		s.known, s.stage = tick, tracked
+// noPose is the age of a pose that a client does not have.
+const noPose = history
+
+// age returns how many ticks old, at most, the pose is that the client has.
+func (s *sight) age(a *acks, now tickNumber) uint16 {
+	age := uint16(noPose)
+	if s.stage == tracked {
+		age = min(uint16(now)-s.known, noPose)
 	}
+	if got := s.sent & a.got; got != 0 && s.stage != arriving {
+		age = min(age, uint16(now)-a.ticks[int(a.latest-uint16(bits.TrailingZeros64(got)))%len(a.ticks)])
+		s.stage = tracked
+	}
+	return age
 }
 
 func (lv *leanView) learnArrival(tag int, heard receipt) {
@@ -70,7 +79,7 @@ func (lv *leanView) add(slot uint32, heard receipt) (tag uint32) {
 // remove vacates the tag of a slot whose Vanish the client has just been told.
 func (lv *leanView) remove(slot uint32, told receipt) {
 	tag := slices.IndexFunc(lv.sights, func(s sight) bool { return s.slot == slot })
-	lv.sights[tag].slot, lv.told[tag] = vacated, told
+	lv.sights[tag], lv.told[tag] = sight{slot: vacated}, told
 }
 
 // acks knows which of its latest snapshots a client has.
@@ -81,18 +90,15 @@ type acks struct {
 	// Of the snapshots up to the one numbered counted, how many came and how many not.
 	counted    uint16
 	came, lost uint64
-	ticks      [64]tickNumber // of each snapshot, by its number
+	ticks      [64]uint16 // the low bits of each snapshot's, by its number
 }
 
 // send returns the number of a new snapshot.
 func (a *acks) send(tick tickNumber) uint16 {
 	a.latest++
-	a.got, a.ticks[int(a.latest)%len(a.ticks)] = a.got<<1, tick
+	a.got, a.ticks[int(a.latest)%len(a.ticks)] = a.got<<1, uint16(tick)
 	return a.latest
 }
-
-// tickOf returns the tick of the snapshot i before the latest.
-func (a *acks) tickOf(i int) tickNumber { return a.ticks[int(a.latest-uint16(i))%len(a.ticks)] }
 
 // Acknowledge takes a client's word on which snapshots it has. A lie harms only
 // the liar's own view.

@@ -26,11 +26,10 @@ type snapshotter struct {
 	body      []byte
 	slots     []uint32
 
-	lean            wire.LeanSnapshot
-	change          [1 + wire.MaxSighting]byte
-	changes, urgent wire.Changes
-	owed            []owedChange
-	urgency         []space.Neighbour
+	lean    wire.LeanSnapshot
+	change  [1 + wire.MaxSighting]byte
+	changes wire.Changes
+	urgency []space.Neighbour
 }
 
 // sighting is a character's pose, encoded once for all who see it.
