@@ -20,7 +20,7 @@ const (
 	ErrTooFast    Reason = "too fast"          // over a rate or a speed
 	ErrStale      Reason = "stale"             // sent before the latest spawn or teleport
 	ErrFull       Reason = "full"              // a table is at its limit
-	ErrBacklog    Reason = "backlog"           // a queue is at its limit until the host drains it
+	ErrBacklog    Reason = "backlog"           // a queue is at its limit until it has drained
 )
 
 // Refusal is the error of a call that the rules do not allow. A refused call

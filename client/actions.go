@@ -2,10 +2,12 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/internal/refuse"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
@@ -22,7 +24,7 @@ const (
 //
 // Like the other calls for what a player does, it only fails for a value that
 // cannot be sent, with a *[fray.Refusal] that names the limit, or for a connection
-// that is not up. What the server refuses comes back as a *[wire.Refused], or as
+// that is full or not up. What the server refuses comes back as a *[wire.Refused], or as
 // a *[wire.Teleport] that corrects him.
 func (c *Client) Move(pose wire.Pose) error {
 	c.frame = wire.Frame{Pose: pose}
@@ -124,7 +126,8 @@ func (c *Client) PutDown(rest *fray.Place) error {
 }
 
 // Send sends a message as it is: a *[wire.Custom] of the host's own or, in a
-// test, whatever a cheat might send.
+// test, whatever a cheat might send. A reliable one that Config.Limits.MaxBacklog
+// has no room for is refused with [fray.ErrBacklog]: try again after a later step.
 func (c *Client) Send(m wire.Message) error {
 	switch {
 	case m == nil:
@@ -141,6 +144,10 @@ func (c *Client) enqueue(m wire.Message) error {
 	switch {
 	case err != nil:
 		return err
+	case wire.Reliable(m) && !c.conn.Fits(len(body)):
+		waiting := c.conn.Backlog()
+		return refuse.Over(fray.ErrBacklog, waiting+len(body), cmp.Or(c.cfg.Limits.MaxBacklog, limit.Backlog),
+			"Too many messages are waiting to be sent (%d bytes).", waiting)
 	case wire.Reliable(m):
 		return c.conn.Send(m.Kind(), body)
 	case len(body) > link.MaxUnreliable:

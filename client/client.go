@@ -78,6 +78,7 @@ type Client struct {
 	self   self
 	view   view
 	fights fights
+	parts  []byte // the start of the next reliable message of the host's
 	events queue.Queue[wire.Message]
 
 	frame     wire.Frame
@@ -102,7 +103,7 @@ func New(now time.Time, t link.Transport, addr netip.AddrPort, cfg Config) (*Cli
 		return nil, fmt.Errorf("client: %w", err)
 	}
 	c := &Client{cfg: cfg, transport: t, conn: conn, now: now, lastStep: now}
-	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential, Capabilities: wire.CanReadCatalog | wire.CanRevive | wire.CanLean}
+	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential, Capabilities: wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts}
 	if !cfg.NoCarry {
 		hello.Capabilities |= wire.CanCarry
 	}

@@ -27,16 +27,33 @@ func (c *Client) handle(m link.Message) {
 	if msg == nil || m.Stale || wire.Decode(m.Body, msg) != nil || (m.Kind == wire.KindServerHello) == c.Joined() {
 		return
 	}
-	if custom, ok := msg.(*wire.Custom); ok {
-		custom.Data, custom.Unreliable = bytes.Clone(custom.Data), !m.Reliable
-	}
-	if !c.apply(msg) {
+	if !c.join(msg, m.Reliable) || !c.apply(msg) {
 		return
 	}
 	if c.events.Len() == maxEvents {
 		c.events.Pop()
 	}
 	c.events.Push(msg)
+}
+
+// join gives a message of the host's its own copy of its data, with the parts
+// that came ahead of it. It reports false for a part, and for a message too long.
+func (c *Client) join(msg wire.Message, reliable bool) (whole bool) {
+	switch m := msg.(type) {
+	case *wire.Part:
+		if reliable && len(c.parts) <= wire.MaxMessage {
+			c.parts = append(c.parts, m.Data...)
+		}
+		return false
+	case *wire.Custom:
+		if m.Unreliable = !reliable; reliable && c.parts != nil {
+			m.Data, c.parts = append(c.parts, m.Data...), nil
+		} else {
+			m.Data = bytes.Clone(m.Data)
+		}
+		return len(m.Data) <= wire.MaxMessage
+	}
+	return true
 }
 
 // apply brings the client's state up to date, and reports whether msg is an event.

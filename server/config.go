@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/internal/setting"
 	"github.com/fray/fray/server/internal/gate"
 	"github.com/fray/fray/server/internal/match"
@@ -54,7 +55,8 @@ type Config struct {
 
 	// Key is the identity that clients can pin. Default: a new one.
 	Key link.Key
-	// Limits bounds each connection: its timeout, and its budgets.
+	// Limits bounds each connection: its timeout, and its budgets. Twice its
+	// MaxBacklog may wait for a player in the host's messages, and as much in chat.
 	Limits link.Limits
 	// HandshakeRate is the most key exchanges a second on each transport. Default 600.
 	HandshakeRate int
@@ -92,6 +94,7 @@ func (c *Config) forMatch() match.Config {
 	return match.Config{Logger: c.Logger, Config: replica.Config{
 		TickRate: c.TickRate, Reported: c.Damage == world.Reported,
 		ViewRadius: c.ViewRadius, MaxInView: c.MaxInView, MaxArrivals: c.MaxArrivals,
+		MaxBacklog: cmp.Or(c.Limits.MaxBacklog, limit.Backlog),
 	}}
 }
 

@@ -74,10 +74,9 @@ func TestEachWayOfLeavingRaisesOneEventWithItsReason(t *testing.T) {
 			wantEnd(t, h, c, wire.CodeKicked, "Out.")
 		},
 		"dropped": func(h *fraytest.Harness, c *fraytest.Client) {
-			for range 10 { // more than his backlog holds
-				noError(t, h.World.Send(world.Message{Player: c.ID(), Data: make([]byte, 64<<10)}))
-			}
-			wantEnd(t, h, c, wire.CodeSlow, "too many messages were waiting")
+			c.SetNetwork(downlink(16_000))
+			fill(t, 0, largest, h.World.Send, c.ID())
+			wantEnd(t, h, c, wire.CodeSlow, "messages were taken too slowly")
 		},
 	} {
 		t.Run(reason, func(t *testing.T) {

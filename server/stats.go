@@ -52,7 +52,7 @@ type Peer struct {
 	Addr    netip.AddrPort
 	RTT     time.Duration
 	Loss    float64 // the share of his datagrams that has not arrived
-	Backlog int     // reliable bytes that he has not acknowledged
+	Backlog int     // reliable bytes that wait for the player, or for their acknowledgement
 	InView  int
 	// LossOut is the share of lean snapshots that has not reached the client. It is
 	// 0 for a client without them.

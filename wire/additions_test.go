@@ -34,5 +34,6 @@ func additions() []addition {
 		{"LeanSnapshot", &wire.LeanSnapshot{Number: 513, Time: 90250 * time.Millisecond, Changes: everyForm()}},
 		{"Ack", &wire.Ack{Newest: 513, Missed: 0x80000005}},
 		{"Appear with a tag", &wire.Appear{Name: "Bob", Look: fray.Look{Variant: 1}, Tag: 300}},
+		{"Part", &wire.Part{Data: []byte{0, 255}}},
 	}
 }

@@ -19,9 +19,9 @@ import (
 	"github.com/fray/fray/wire"
 )
 
-// fixedSamples leaves out Custom, whose body is whatever it is given.
+// fixedSamples leaves out Custom and Part, whose bodies are whatever they are given.
 func fixedSamples(t testing.TB) []wire.Message {
-	return slices.DeleteFunc(samples(t), func(m wire.Message) bool { return m.Kind() >= wire.KindCustom })
+	return slices.DeleteFunc(samples(t), func(m wire.Message) bool { return m.Kind() >= wire.KindCustom || m.Kind() == wire.KindPart })
 }
 
 // leaves calls visit with each field of a message that is not a struct.

@@ -61,6 +61,7 @@ const (
 	KindRevive
 	KindLeanSnapshot
 	KindAck
+	KindPart
 
 	// KindCustom is the first of the kinds that are kept for the host: a
 	// [Custom] message has this kind plus its topic.
@@ -110,6 +111,7 @@ var kinds = [...]struct {
 	KindRevive:          {"Revive", empty[Revive]},
 	KindLeanSnapshot:    {"LeanSnapshot", empty[LeanSnapshot]},
 	KindAck:             {"Ack", empty[Ack]},
+	KindPart:            {"Part", empty[Part]},
 }
 
 func empty[T any, P interface {

@@ -21,6 +21,8 @@ const (
 	CanRevive
 	// CanLean brings [LeanSnapshot] in place of [Snapshot], [Ack], and the tag in [Appear].
 	CanLean
+	// CanJoinParts brings [Part].
+	CanJoinParts
 )
 
 // ClientHello is a client's first message, once the link is encrypted.

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -55,14 +56,18 @@ type Command struct {
 	Args   string  // the rest of the line, trimmed
 }
 
-// Send sends a line to one player.
+// Send sends a line to one player. If their [Backlog] has no room for it, it is
+// refused with [fray.ErrBacklog]. The calls for many players then send it to none.
 func (c *Chat) Send(to fray.ID, line Line) error {
 	e, err := c.w.targetOf(fray.Player, to)
 	if err != nil {
 		return err
 	}
 	notice, err := c.notice(line)
-	if err == nil {
+	if err != nil {
+		return err
+	}
+	if err = notice.reserve(e.alone); err == nil {
 		c.w.tell(e, notice)
 	}
 	return err
@@ -71,7 +76,10 @@ func (c *Chat) Send(to fray.ID, line Line) error {
 // Broadcast sends a line to every player, those in PreSpawn included.
 func (c *Chat) Broadcast(line Line) error {
 	notice, err := c.notice(line)
-	if err == nil {
+	if err != nil {
+		return err
+	}
+	if err = notice.reserve(c.w.players); err == nil {
 		c.w.post(Effect{Audience: ToEveryone, Notice: notice})
 	}
 	return err
@@ -86,20 +94,27 @@ func (c *Chat) SendNear(centre fray.Place, radius float32, line Line) error {
 	if err = cmp.Or(badPlace, refuse.UnlessAmount("radius", radius), err); err != nil {
 		return err
 	}
+	var near []*entry
 	for e := range w.players {
 		if at := w.placeOf(e); e.phase != spawn.PreSpawn && at.Meets(centre) && at.Pos.Dist(centre.Pos) <= radius {
-			w.tell(e, notice)
+			near = append(near, e)
 		}
+	}
+	if err := notice.reserve(slices.Values(near)); err != nil {
+		return err
+	}
+	for _, e := range near {
+		w.tell(e, notice)
 	}
 	return nil
 }
 
-func (c *Chat) notice(line Line) (Notice, error) {
+func (c *Chat) notice(line Line) (ChatNotice, error) {
 	if !line.From.IsZero() && c.w.entry(line.From) == nil {
-		return nil, refuse.Unknown(line.From)
+		return ChatNotice{}, refuse.Unknown(line.From)
 	}
 	if err := cmp.Or(checkLine(line.Text, maxLine), c.w.checkRoom()); err != nil {
-		return nil, err
+		return ChatNotice{}, err
 	}
 	line.Text = text.Clean(line.Text)
 	return ChatNotice{Line: line, Name: c.w.Name(line.From)}, nil

@@ -45,7 +45,8 @@ type entry struct {
 	speed        float32
 	defaultSpeed float32
 	chat, grabs  pace.Limiter
-	grace        pace.Grace   // for both
+	grace        pace.Grace // for both
+	backlog      Backlog
 	told         VitalsNotice // what his client has; zero once it has reckoned on its own
 
 	home   fray.Place // an NPC's

@@ -35,7 +35,8 @@ const (
 // Notice is what an effect tells: one of the types named ...Notice, a
 // [Baseline], or a [Shot], [Hit], [Stealth], [Death], [CarryEnd], [Refused] or
 // [Message]. Later versions may add types. Except where a type says otherwise,
-// notices must arrive, and in order.
+// notices must arrive, and in order; docs/pacing.md says how far package server
+// departs from that for a client that has fallen behind.
 type Notice interface{ notice() }
 
 // GrantNotice starts the subject's life. A first grant is repeated for each

@@ -14,4 +14,6 @@ const (
 	Credential = 8 << 10
 	Reliable   = 64 << 10 // the data of one of the host's own messages
 	Unreliable = 1000
+	Backlog    = 512 << 10 // what a connection may hold unacknowledged, by default
+	Overhead   = 32        // what a waiting message counts for beyond its length
 )

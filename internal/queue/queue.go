@@ -40,6 +40,9 @@ func (q *Queue[T]) grow() {
 	q.ring, q.head = ring, 0
 }
 
+// First returns the first item. The queue must not be empty.
+func (q *Queue[T]) First() T { return q.ring[q.head] }
+
 // Pop removes and returns the first item. The queue must not be empty.
 func (q *Queue[T]) Pop() T {
 	var zero T

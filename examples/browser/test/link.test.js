@@ -4,7 +4,7 @@ import { Malformed, fromHex, utf8 } from "../static/fray/bytes.js";
 import { Code } from "../static/fray/codes.js";
 import { FrameType, parsePlaintext } from "../static/fray/frames.js";
 import { Link } from "../static/fray/link.js";
-import { Receiver, Sender } from "../static/fray/reliable.js";
+import { Backlog, Receiver, Sender } from "../static/fray/reliable.js";
 import { Seal } from "../static/fray/seal.js";
 import { golden, goldenKeys, goldenSession, toHex } from "./fixtures.js";
 
@@ -75,6 +75,24 @@ test("closing delivers what was queued, though its first datagram is lost", asyn
     for (const datagram of await server.flush(now)) await client.receive(now, datagram);
   }
   assert.deepEqual([heard.map(words), client.end.code, server.end.code], [["29 last words"], Code.quit, Code.quit]);
+});
+
+test("a message that there is no room for is refused, and the link goes on", async () => {
+  const [client, server] = [new Link(0, keys.client), new Link(0, keys.server)];
+  const send = () => client.send({ kind: 128, body: new Uint8Array(65_536), reliable: true });
+  for (let i = 0; i < 7; i++) send();
+  assert.throws(send, Backlog);
+  let heard = 0;
+  for (let now = 0; now < 500; now += 10) {
+    for (const datagram of await client.flush(now)) heard += (await server.receive(now, datagram)).length;
+    for (const datagram of await server.flush(now)) await client.receive(now, datagram);
+    if (now === 100) send();
+  }
+  assert.deepEqual([heard, client.end], [8, null]);
+
+  const sender = new Sender();
+  for (let i = 0; i < 16_384; i++) sender.push(128, new Uint8Array(0));
+  assert.throws(() => sender.push(128, new Uint8Array(0)), Backlog);
 });
 
 test("the reliable lane keeps its order through loss, and past segment 65,535", () => {

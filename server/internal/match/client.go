@@ -3,6 +3,7 @@ package match
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/cache"
@@ -13,7 +14,8 @@ import (
 	"github.com/fray/fray/world"
 )
 
-// client is a connection that the match owns. It is its viewer's [replica.Line].
+// client is a connection that the match owns. It is its viewer's [replica.Line]
+// and [replica.Pipe].
 type client struct {
 	match  *Match
 	line   *gate.Line
@@ -25,25 +27,39 @@ type client struct {
 }
 
 func (c *client) Send(kind wire.Kind, body []byte) {
-	_ = c.conn.Send(kind, body) // a full queue ends the connection, which the flush notices
+	_ = c.conn.Send(kind, body) // it fails only once the connection has ended, which the flush notices
 }
 
 func (c *client) SendUnreliable(kind wire.Kind, body []byte) {
 	c.match.unreliable = append(c.match.unreliable, link.Message{Kind: kind, Body: body})
+	const framing = 4
+	c.match.unreliableBytes += len(body) + framing
 }
 
 func (c *client) Backlog() int { return c.conn.Backlog() }
 
 func (c *client) Acknowledged() uint64 { return c.conn.Stats().MessagesAcknowledged }
 
-func (c *client) Room() int { return c.conn.Room(c.match.now) }
+func (c *client) Room() int { return max(c.conn.Room(c.match.now)-c.match.unreliableBytes, 0) }
 
-func (c *client) Budget() int { return min(c.conn.Budget(c.match.now), link.MaxUnreliable) }
+func (c *client) Budget() int { return min(c.Allowance(), link.MaxUnreliable) }
+
+func (c *client) Allowance() int { return max(c.conn.Budget(c.match.now)-c.match.unreliableBytes, 0) }
+
+func (c *client) Rate() int { return c.conn.Rate() }
+
+func (c *client) RTT() time.Duration { return c.conn.RTT() }
+
+func (c *client) Fits(size int) bool { return c.conn.Fits(size) }
+
+func (c *client) Drop(why string) {
+	c.conn.Close(c.match.now, wire.Disconnect{Code: wire.CodeSlow, Text: why})
+}
 
 func (c *client) peer() Peer {
 	return Peer{
 		Addr: c.conn.Addr(), RTT: c.conn.RTT(), Loss: c.conn.Stats().Loss(), LossOut: c.viewer.Loss(),
-		Rate: c.conn.Rate(), Silence: c.conn.Silence(c.match.now), Backlog: c.conn.Backlog(), InView: c.viewer.InView(),
+		Rate: c.conn.Rate(), Silence: c.conn.Silence(c.match.now), Backlog: c.conn.Backlog() + c.viewer.Waiting(), InView: c.viewer.InView(),
 	}
 }
 
@@ -81,7 +97,7 @@ func (m *Match) receive(c *client, d link.Datagram) {
 func (m *Match) flush() error {
 	for i, c := range m.clients {
 		m.prefetchAfter(i)
-		m.unreliable = m.unreliable[:0]
+		m.unreliable, m.unreliableBytes = m.unreliable[:0], 0
 		if !c.player.IsZero() {
 			m.replica.Serve(&c.viewer, c)
 		}
@@ -129,10 +145,11 @@ func (m *Match) sweep() {
 	m.clients = slices.DeleteFunc(m.clients, func(c *client) bool { return c.over && c.conn.Done() })
 }
 
-// hangUp ends a connection from this side, after all that its client is owed.
+// hangUp ends a connection from this side, after as much of what its client is
+// owed as it can hold.
 func (m *Match) hangUp(c *client, reason wire.Disconnect) {
 	if !c.player.IsZero() {
-		m.replica.Settle(&c.viewer, c)
+		m.replica.Empty(&c.viewer, c)
 	}
 	c.conn.Close(m.now, reason)
 	m.part(c)

@@ -42,6 +42,7 @@ type Match struct {
 
 	// Memory that all clients use in turn.
 	received, unreliable []link.Message
+	unreliableBytes      int               // with their framing
 	decoded              [256]wire.Message // by kind
 }
 

@@ -67,7 +67,7 @@ func (m *Match) seat(c *client, id fray.ID, capabilities wire.Capabilities) {
 	ms.bySlot[id.Slot] = member{player: id, present: true, client: c}
 	ms.present++
 	c.player = id
-	m.replica.Add(&c.viewer, id, capabilities)
+	m.replica.Add(&c.viewer, id, capabilities, c)
 }
 
 func joinCode(err error) wire.DisconnectCode {

@@ -24,6 +24,7 @@ type Config struct {
 	ViewRadius  float32
 	MaxInView   int
 	MaxArrivals int
+	MaxBacklog  int
 }
 
 // Tick returns the time between ticks.
@@ -39,6 +40,7 @@ type Replica struct {
 
 	viewers []*Viewer // by slot
 	bodies  bodies
+	post    post
 	catalog []fray.Weapon
 
 	viewDelay, ageUnit time.Duration
@@ -68,14 +70,14 @@ type Replica struct {
 // New returns a replica with no viewers.
 func New(w *world.World, cfg Config) *Replica {
 	return &Replica{
-		world: w, cfg: cfg, grid: space.NewGrid(cfg.ViewRadius * hysteresis),
+		world: w, cfg: cfg, post: post{tick: cfg.Tick()}, grid: space.NewGrid(cfg.ViewRadius * hysteresis),
 		viewDelay: cfg.ViewDelay(), ageUnit: wire.AgeUnit(cfg.TickRate),
 	}
 }
 
 // Add starts v as the client of a player, with the server's hello.
-func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities) {
-	*v = Viewer{player: player, capabilities: capabilities & spoken}
+func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities, pipe Pipe) {
+	*v = Viewer{player: player, capabilities: capabilities & spoken, mail: mail{pipe: pipe}}
 	r.viewers = table.Reach(r.viewers, int(player.Slot))
 	r.viewers[player.Slot] = v
 	r.tell(v, &wire.ServerHello{
@@ -84,6 +86,7 @@ func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities)
 		Capabilities: v.capabilities,
 	})
 	r.openCatalog(v)
+	r.report(v)
 }
 
 // Remove forgets a viewer whose connection has ended.
@@ -114,12 +117,12 @@ func (r *Replica) viewerOf(id fray.ID) *Viewer {
 // Serve gives a line all that its viewer is owed in this tick. Unreliable bodies
 // are valid until the next call.
 func (r *Replica) Serve(v *Viewer, line Line) {
-	r.Settle(v, line)
+	r.deliver(v, line)
 	if v.wait--; v.wait <= 0 {
 		r.refresh(v, line)
 		r.Settle(v, line)
 	}
-	if len(v.catalog) > 0 && line.Backlog() < maxCatalogBacklog {
+	if len(v.catalog) > 0 && v.mail.waitingNews(line) < maxCatalogBacklog {
 		r.tellWeapons(v)
 		r.Settle(v, line)
 	}
@@ -127,4 +130,7 @@ func (r *Replica) Serve(v *Viewer, line Line) {
 }
 
 // EndTick follows the last Serve of a tick.
-func (r *Replica) EndTick() { r.bodies.reset() }
+func (r *Replica) EndTick() {
+	r.bodies.reset()
+	r.post.endTick()
+}

@@ -56,7 +56,10 @@ export class Link {
     this.#heardAt = now;
   }
 
-  /** @param {Packet} packet Queued for the next flush, unless the link is closing. */
+  /**
+   * @param {Packet} packet Queued for the next flush, unless the link is closing.
+   * @throws {import("./reliable.js").Backlog} If too many reliable messages wait already.
+   */
   send({ kind, body, reliable }) {
     if (this.end || this.#closing) return;
     if (reliable) this.#sender.push(kind, body);
@@ -188,8 +191,6 @@ export class Link {
       if (now >= mine.deadline) this.end = { code: mine.code, text: "" };
     } else if (now - this.#heardAt >= TIMEOUT_MS) {
       this.end = { code: Code.timeout, text: "" };
-    } else if (this.#sender.overflowing) {
-      this.close(now, Code.tooSlow);
     } else if (this.#seal.exhausted) {
       this.close(now, Code.timeout);
     }

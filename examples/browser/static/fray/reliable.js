@@ -12,6 +12,11 @@ const WINDOW = 512;
 const WINDOW_BYTES = 65_536;
 const RESEND_MS = 300;
 const [MAX_BACKLOG, MAX_BACKLOG_BYTES] = [16_384, 512 * 1024];
+/** The most bytes that a segment adds to its body. */
+const FRAMING = 6;
+
+/** A reliable message was not sent, because too many before it still wait. The connection goes on: try again later. */
+export class Backlog extends Error {}
 
 /** Cuts messages into segments, and keeps each until it is acknowledged. */
 export class Sender {
@@ -26,17 +31,17 @@ export class Sender {
     return (this.#oldest + this.#segments.length) & 0xffff;
   }
 
-  /** Whether more is unacknowledged than a working peer would leave. */
-  get overflowing() {
-    return this.#segments.length > MAX_BACKLOG || this.#bytes > MAX_BACKLOG_BYTES;
-  }
-
   /**
    * @param {number} kind
    * @param {Bytes} body
+   * @throws {Backlog} If there is no room for it. Nothing is queued then.
    */
   push(kind, body) {
     if (body.length > MAX_MESSAGE) throw new RangeError(`a reliable message is at most ${MAX_MESSAGE} bytes`);
+    const count = Math.max(Math.ceil(body.length / SEGMENT), 1);
+    if (this.#segments.length + count > MAX_BACKLOG || this.#bytes + body.length + count * FRAMING > MAX_BACKLOG_BYTES) {
+      throw new Backlog(`${this.#bytes} bytes are waiting to be sent, which leaves no room for ${body.length} more`);
+    }
     for (let at = 0, last = false; !last; at += SEGMENT) {
       last = at + SEGMENT >= body.length;
       const payload = new Writer().u16(this.end).u8(kind).put(body.subarray(at, at + SEGMENT));
