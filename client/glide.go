@@ -8,6 +8,8 @@ const (
 	maxExtraLag = 300 * time.Millisecond
 	// A change of lag makes a character seem faster or slower, by one part in this.
 	lagSlew = 6
+	// lagStep is the most that one late pose adds, so that a single gap costs little.
+	lagStep = 40 * time.Millisecond
 	// lagMemory is about how long a lag outlasts the gap that called for it.
 	lagMemory = 2 * time.Second
 )
@@ -31,7 +33,7 @@ func (l *lag) need(now, needed time.Duration) {
 	switch {
 	case needed > 2*maxExtraLag:
 	case needed >= target:
-		target = min(needed, maxExtraLag)
+		target = min(needed, target+lagStep, maxExtraLag)
 	default:
 		forgotten := min(max(now-l.since, 0).Seconds()/lagMemory.Seconds(), 1)
 		target -= time.Duration(float64(target-max(needed, 0)) * forgotten)
