@@ -7,6 +7,7 @@ import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { fromHex } from "../static/fray/bytes.js";
 import { Client } from "../static/fray/client.js";
 import { Code } from "../static/fray/codes.js";
@@ -42,7 +43,7 @@ async function until(what, done, meanwhile = () => {}) {
 async function enter(name) {
   const client = dial(name);
   const { session } = client;
-  const heard = { Death: [], Chat: [], Custom: [], CarryEnd: [], Refused: [] };
+  const heard = { Death: [], Chat: [], Custom: [], CarryEnd: [], Refused: [], Snapshot: [], LeanSnapshot: [] };
   for (const type in heard) session.on(type, (message) => heard[type].push(message));
   const fight = new Fight(session, () => {});
   await until(`${name} is armed`, () => session.self.inventory.size === 2);
@@ -95,6 +96,24 @@ test("a corpse is grabbed, carried and put down", async () => {
   const lies = { x: ann.self.position.x + 1.5, y: ann.self.position.y };
   await until("Bob sees it there", () => distance(bob.session.poseOf(bob.session.find(corpse.id)).position, lies) < 0.1);
   assert.equal(bob.heard.CarryEnd[0].reason, "put down");
+});
+
+test("a walk comes in short changes and ends at its exact pose, after which nothing comes", async () => {
+  assert.deepEqual([bob.session.server.capabilities.lean, bob.heard.Snapshot], [true, []]);
+  const seen = bob.session.find(ann.self.id);
+  const forms = (snapshots) => snapshots.flatMap(({ changes }) => changes.filter(({ tag }) => tag === seen.tag).map(({ form }) => form));
+  bob.heard.LeanSnapshot.length = 0;
+  // The server sends a short change only once it has had an Ack.
+  const step = () => walk(ann.session, { x: -0.6, y: 0.8 }, { x: 99, y: 7 }, 3);
+  await until("Bob has had short changes", () => forms(bob.heard.LeanSnapshot).filter((form) => form === "level").length > 5, step);
+
+  const { x, y, z } = ann.self.position;
+  const exact = { x: Math.fround(x), y: Math.fround(y), z: Math.fround(z) };
+  assert.notEqual(exact.x * 64, Math.round(exact.x * 64));
+  await until("she is drawn exactly", () => isDeepStrictEqual(bob.session.poseOf(seen).position, exact));
+  const turned = bob.session.poseOf(seen).heading - ann.self.heading;
+  assert.ok(Math.abs(Math.sin(turned / 2)) < Math.PI / 65_536, `her heading is off by ${turned}`);
+  await until("she costs nothing", () => forms(bob.heard.LeanSnapshot.slice(-5)).length === 0);
 });
 
 test("a long message goes there and back", async () => {

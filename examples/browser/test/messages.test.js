@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fromHex } from "../static/fray/bytes.js";
 import { decode, encode } from "../static/fray/messages.js";
-import { goldenMessages, toHex } from "./fixtures.js";
+import { goldenChanges, goldenMessages, toHex } from "./fixtures.js";
 
 const names = { ID: "id", Gen: "generation", Pos: "position", Color: "colour", Ammo: "rounds", Type: "hitType" };
+const capabilities = ["carry", "catalog", "revive", "lean"];
 const fromBase64 = (text) => new Uint8Array(Buffer.from(text, "base64"));
 
 /** The golden file has only the bytes of these. */
@@ -18,7 +19,9 @@ function translate(value, key) {
   if (["Time", "ViewDelay", "Seen", "TimeOfDay", "Interval", "Draw", "Lifetime", "Flight", "BleedsOut", "GetsUp"].includes(key)) return value / 1e6;
   if (["Credential", "Extra", "Data"].includes(key)) return fromBase64(value);
   if (key === "Heading") return (value * Math.PI) / 180;
-  if (key === "Capabilities") return { carry: Boolean(value & 1), catalog: Boolean(value & 2), revive: Boolean(value & 4) };
+  if (key === "Capabilities") return Object.fromEntries(capabilities.map((name, bit) => [name, Boolean(value & (1 << bit))]));
+  if (key === "Changes") return goldenChanges;
+  if (value === null) return [];
   if (key === "Sightings") return sightings;
   if (Array.isArray(value)) return value.map((item) => translate(item));
   if (typeof value !== "object") return value;
@@ -30,7 +33,7 @@ const decodeHex = (kind, hex) => decode({ kind, body: fromHex(hex), reliable: tr
 
 test("the golden file has every kind", () => {
   const kinds = new Set(goldenMessages.map(({ kind }) => kind));
-  for (let kind = 1; kind <= 37; kind++) assert.ok(kinds.has(kind), `kind ${kind}`);
+  for (let kind = 1; kind <= 39; kind++) assert.ok(kinds.has(kind), `kind ${kind}`);
 });
 
 for (const { name, kind, reliable, hex, value } of goldenMessages) {

@@ -111,7 +111,7 @@ export class Client {
     for (const packet of await link.receive(now(), datagram)) {
       const message = decode(packet);
       // A stale snapshot may hold someone's newest pose, and the session can tell which.
-      if (message && (!packet.stale || message.type === "Snapshot")) this.session.receive(message);
+      if (message && (!packet.stale || message.type === "Snapshot" || message.type === "LeanSnapshot")) this.session.receive(message);
     }
   }
 

@@ -39,10 +39,25 @@ const number = (most) => ({ read: (r) => r.uvarint(most), write: (w, value) => w
 export const [n8, n16, n32, ms] = [8, 16, 32, 53].map((bits) => number(2 ** bits - 1));
 /** @type {Field<number>} */
 export const f32 = { read: (r) => r.f32(), write: (w, value) => w.f32(value) };
+/** @type {Field<number>} */
+export const u16 = { read: (r) => r.u16(), write: (w, value) => w.u16(value) };
 /** @type {Field<Bytes>} */
 export const bytes = { read: (r) => r.bytes(), write: (w, value) => w.bytes(value) };
 /** @type {Field<number>} */
 export const turn = { read: (r) => r.u16() / TURN, write: (w, value) => w.u16(Math.round(value * TURN)) };
+
+/**
+ * A `bytes` kept for fields that this client does not know. It adds nothing to the enclosing record.
+ * @type {Field<{}>}
+ */
+export const unread = {
+  inline: true,
+  read(r) {
+    r.bytes();
+    return {};
+  },
+  write: (w) => w.uvarint(0),
+};
 
 /** @type {Field<string>} */
 export const text = {

@@ -1,8 +1,10 @@
 /** @file Every message, with one list of fields for both directions. */
 
 import { Reader, orNull } from "./bytes.js";
+import { changes } from "./changes.js";
 import {
-  appended, bytes, f32, flags, id, list, look, ms, multipliers, n8, n16, n32, place, pose, record, run, text, toBytes, turn, vec,
+  appended, bytes, f32, flags, id, list, look, ms, multipliers, n8, n16, n32, place, pose, record, run, text, toBytes, turn, u16,
+  unread, vec,
 } from "./fields.js";
 
 /** @import { Bytes } from "./bytes.js" */
@@ -16,9 +18,9 @@ import {
 /** @typedef {Messages[keyof Messages]} Message */
 
 const FIRST_CUSTOM = 128;
-const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot"]);
+const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot", "LeanSnapshot", "Ack"]);
 
-const capabilities = record({ flags: flags("carry", "catalog", "revive") });
+const capabilities = record({ flags: flags("carry", "catalog", "revive", "lean") });
 const grant = { life: n32, warp: n32, look, place };
 const status = {
   id,
@@ -51,7 +53,7 @@ const layouts = {
   Pace: [12, { serial: n32, speed: f32 }],
   Appear: [13, {
     status: record(status), time: ms, sort: n8, name: text, owner: id, life: n32, look, place, jumps: n8,
-    state: list(record({ key: text, value: text })),
+    state: list(record({ key: text, value: text })), appended: appended({ moreStatus: unread, tag: n32 }),
   }],
   Vanish: [14, { id }],
   Status: [15, status],
@@ -81,6 +83,8 @@ const layouts = {
   }],
   Downed: [36, { id, flags: flags("down"), attacker: id, weapon: n16, part: n8, bleedsOut: ms, reviver: id, getsUp: ms, ended: text }],
   Revive: [37, { life: n32, victim: id }],
+  LeanSnapshot: [38, { number: u16, time: ms, changes }],
+  Ack: [39, { newest: u16, missed: n32 }],
 };
 
 /** @type {{type: string, kind: number, body: Field<any>}[]} */

@@ -22,9 +22,9 @@ export class Seal {
     this.#keys = keys;
   }
 
-  /** Whether the sequences are nearly used up, so that the connection must close. */
+  /** Whether either end's sequences are nearly used up, so that the connection must close. */
   get exhausted() {
-    return this.#next >= 2 ** 28 - 2 ** 20;
+    return Math.max(this.#next, this.#highest) >= 2 ** 28 - 2 ** 20;
   }
 
   /** @param {Bytes} plaintext */

@@ -2,6 +2,7 @@
 
 import { NOBODY, isNobody, sameId } from "./fields.js";
 import { Fights } from "./fights.js";
+import { Acks } from "./lean.js";
 import { Self } from "./self.js";
 import { View, setState } from "./view.js";
 
@@ -28,6 +29,7 @@ export class Session {
   #send;
   #now;
   #fights = new Fights();
+  #acks = new Acks();
   #listeners = new Map();
   /** The server's clock less ours. */
   #offset = -Infinity;
@@ -42,10 +44,10 @@ export class Session {
   constructor({ name, credential = new Uint8Array(0), carry = true }, send, now) {
     this.#send = send;
     this.#now = now;
-    send({ type: "ClientHello", name, credential, capabilities: { carry, catalog: true, revive: true } });
+    send({ type: "ClientHello", name, credential, capabilities: { carry, catalog: true, revive: true, lean: true } });
   }
 
-  /** The time on the server's clock at which to draw others. */
+  /** The time on the server's clock at which to draw others. One whose poses come seldom is drawn further behind. */
   get viewTime() {
     return Math.max(this.#now() + this.#offset - (this.server?.viewDelay ?? 0), 0);
   }
@@ -87,7 +89,7 @@ export class Session {
    * @returns {import("./fields.js").Pose}
    */
   poseOf(who) {
-    const shown = this.find(who.status.carriedBy) ?? who;
+    const shown = this.#drawnWith(who);
     if (!(shown instanceof Self)) return shown.poseAt(this.viewTime);
     const { position, heading, weapon, extra } = this.self;
     return { position, heading, weapon, extra };
@@ -124,12 +126,14 @@ export class Session {
   }
 
   /**
-   * Claims a hit on someone where he is drawn now.
+   * Claims a hit on someone where they are drawn now.
    * @param {import("./view.js").Character} victim
    * @param {{weapon: number, part: number, stealth?: boolean}} hit
    */
   claim(victim, { weapon, part, stealth = false }) {
-    this.#act({ type: "Claim", victim: victim.id, victimLife: victim.life, weapon, part, seen: Math.floor(this.viewTime), stealth });
+    const shown = this.#drawnWith(victim);
+    const seen = Math.floor(shown instanceof Self ? this.viewTime : shown.seenAt(this.viewTime));
+    this.#act({ type: "Claim", victim: victim.id, victimLife: victim.life, weapon, part, seen, stealth });
   }
 
   /**
@@ -171,17 +175,22 @@ export class Session {
     if (message.type === "ServerHello") this.server ??= message;
     if (!this.server) return;
     if (message.type === "ServerHello" || message.type === "ServerKeepalive" || message.type === "Snapshot") this.#setClock(message.time);
+    if (message.type === "LeanSnapshot") {
+      this.#setClock(message.time);
+      this.#acks.note(message);
+    }
     if (message.type === "State" && isNobody(message.of)) setState(this.state, message);
     if (message.type === "State" && sameId(message.of, this.self.id)) setState(this.self.state, message);
     this.self.apply(message);
-    this.view.apply(message);
+    this.view.apply(message, this.viewTime);
     this.#fights.apply(message, (id) => this.find(id));
     for (const listener of this.#listeners.get(message.type) ?? []) listener(message);
   }
 
-  /** Sends the spawn request or frame that is due. It may be called at any rate: what was missed is not made up. */
+  /** Sends the spawn request, frame or Ack that is due. It may be called at any rate: what was missed is not made up. */
   step() {
     const now = this.#now();
+    this.#acknowledge({ withFrame: false });
     if (!this.server || now < this.#dueAt) return;
     const interval = this.self.spawned ? 1000 / Math.max(this.server.tickRate, 1) : SPAWN_REQUEST_MS;
     this.#dueAt = (now - this.#dueAt < interval ? this.#dueAt : now) + interval;
@@ -191,7 +200,20 @@ export class Session {
 
   #frame() {
     const { self } = this;
-    if (self.alive && !self.carried) this.#send({ type: "Frame", warp: self.warp, pace: self.pace, pose: this.poseOf(self) });
+    if (!self.alive || self.carried) return;
+    this.#send({ type: "Frame", warp: self.warp, pace: self.pace, pose: this.poseOf(self) });
+    this.#acknowledge({ withFrame: true });
+  }
+
+  /** @param {{withFrame: boolean}} occasion */
+  #acknowledge({ withFrame }) {
+    const ack = this.#acks.due(this.#now(), withFrame);
+    if (ack) this.#send(ack);
+  }
+
+  /** @param {Self | import("./view.js").Character} who */
+  #drawnWith(who) {
+    return this.find(who.status.carriedBy) ?? who;
   }
 
   /** @param {Action} message */

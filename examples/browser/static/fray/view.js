@@ -1,6 +1,7 @@
 /** @file The characters in view, and where to draw them. */
 
-import { NO_WEAPON, sameId } from "./fields.js";
+import { sameId } from "./fields.js";
+import { LeanGlide, PlainGlide } from "./glide.js";
 
 /** @import { Messages } from "./messages.js" */
 
@@ -21,10 +22,6 @@ import { NO_WEAPON, sameId } from "./fields.js";
 export const Sort = Object.freeze({ player: 0, npc: 1, corpse: 2 });
 export const Phase = Object.freeze({ none: 0, grab: 1, carry: 2, put: 3 });
 
-const MAX_SAMPLES = 64;
-/** After a longer silence a character has been standing still, not gliding. */
-const MAX_GLIDE_MS = 500;
-
 /**
  * Sets a key of some state, or removes it if the value is empty.
  * @param {Map<string, string>} state
@@ -37,12 +34,11 @@ export function setState(state, { key, value }) {
 
 /** Another player, an NPC or a corpse. */
 export class Character {
-  life = 0;
-  /** @type {(import("./fields.js").Pose & {time: number, jumps: number})[]} Oldest first. */
-  #samples = [];
-
-  /** @param {Messages["Appear"]} appear */
-  constructor(appear) {
+  /**
+   * @param {Messages["Appear"]} appear
+   * @param {boolean} lean Whether the server sends lean snapshots.
+   */
+  constructor(appear, lean) {
     /** @type {Id} */
     this.id = appear.status.id;
     /** @type {Status} */
@@ -51,58 +47,35 @@ export class Character {
     this.name = appear.name;
     /** @type {Id} Whose corpse it is. */
     this.owner = appear.owner;
+    this.life = appear.life;
+    this.look = appear.look;
     /** @type {Map<string, string>} */
     this.state = new Map(appear.state.map(({ key, value }) => [key, value]));
-    this.spawn(appear);
+    /** Stands for it in lean snapshots. */
+    this.tag = appear.tag ?? 0;
+    this.glide = lean ? new LeanGlide(appear) : new PlainGlide(appear);
+  }
+
+  /** @param {Messages["PlayerSpawned"]} message Begins a life. */
+  spawn(message) {
+    [this.life, this.look] = [message.life, message.look];
+    this.glide.spawn(message);
   }
 
   /**
-   * Begins a life, from an Appear or a PlayerSpawned.
-   * @param {Messages["Appear" | "PlayerSpawned"]} message
-   */
-  spawn({ life, look, place, time, jumps }) {
-    this.life = life;
-    this.look = look;
-    this.sight(time, jumps, { position: place.position, heading: place.heading, weapon: NO_WEAPON, extra: new Uint8Array(0) });
-  }
-
-  /**
-   * Adds a pose, unless a newer one is known.
-   * @param {number} time
-   * @param {number} jumps
-   * @param {import("./fields.js").Pose} pose
-   */
-  sight(time, jumps, pose) {
-    if (time < (this.#samples.at(-1)?.time ?? -Infinity)) return;
-    this.#samples.push({ ...pose, time, jumps });
-    if (this.#samples.length > MAX_SAMPLES) this.#samples.shift();
-  }
-
-  /** @param {import("./fields.js").Place} place Where a carry has left it. */
-  rest({ position, heading }) {
-    this.#samples = [{ ...this.#newest, position, heading }];
-  }
-
-  /**
-   * @param {number} time On the server's clock.
+   * @param {number} viewTime The session's. The character may be drawn further behind, by a lag of its own.
    * @returns {import("./fields.js").Pose}
    */
-  poseAt(time) {
-    const next = this.#samples.findIndex((sample) => sample.time > time);
-    if (next < 0) return this.#newest;
-    if (next === 0) return this.#samples[0];
-    const [from, to] = [this.#samples[next - 1], this.#samples[next]];
-    const start = Math.max(from.time, to.time - MAX_GLIDE_MS);
-    if (from.jumps !== to.jumps || time <= start) return from;
-    const share = (time - start) / (to.time - start);
-    /** @param {"x" | "y" | "z"} axis */
-    const along = (axis) => from.position[axis] + (to.position[axis] - from.position[axis]) * share;
-    const turned = Math.atan2(Math.sin(to.heading - from.heading), Math.cos(to.heading - from.heading));
-    return { ...from, position: { x: along("x"), y: along("y"), z: along("z") }, heading: from.heading + turned * share };
+  poseAt(viewTime) {
+    return this.glide.at(viewTime).pose;
   }
 
-  get #newest() {
-    return this.#samples[this.#samples.length - 1];
+  /**
+   * @param {number} viewTime
+   * @returns {number} When the server had the character where `poseAt` has it.
+   */
+  seenAt(viewTime) {
+    return this.glide.at(viewTime).seen;
   }
 }
 
@@ -110,6 +83,12 @@ export class Character {
 export class View {
   /** @type {Map<number, Character>} */
   #bySlot = new Map();
+  /** @type {Map<number, Character>} */
+  #byTag = new Map();
+  #lean = false;
+  #tickMs = 0;
+  /** Of the newest lean snapshot. */
+  #snapshotTime = 0;
 
   [Symbol.iterator]() {
     return this.#bySlot.values();
@@ -124,20 +103,29 @@ export class View {
     return character && sameId(character.id, id) ? character : undefined;
   }
 
-  /** @param {import("./messages.js").Message} m Ignored unless it is about someone in view. */
-  apply(m) {
+  /**
+   * @param {import("./messages.js").Message} m Ignored unless it is about someone in view.
+   * @param {number} viewTime The session's, as it comes.
+   */
+  apply(m, viewTime) {
     switch (m.type) {
+      case "ServerHello":
+        [this.#lean, this.#tickMs] = [Boolean(m.capabilities?.lean), 1000 / Math.max(m.tickRate, 1)];
+        break;
       case "Appear":
-        this.#bySlot.set(m.status.id.slot, new Character(m));
+        this.#add(new Character(m, this.#lean));
         break;
       case "Vanish":
-        if (this.get(m.id)) this.#bySlot.delete(m.id.slot);
+        this.#remove(this.get(m.id));
         break;
       case "PlayerSpawned":
         this.get(m.id)?.spawn(m);
         break;
       case "Snapshot":
-        for (const { slot, jumps, pose } of m.sightings) this.#bySlot.get(slot)?.sight(m.time, jumps, pose);
+        for (const sighting of m.sightings) plainGlide(this.#bySlot.get(sighting.slot))?.sight(m.time, sighting);
+        break;
+      case "LeanSnapshot":
+        this.#seeLean(m, viewTime);
         break;
       case "Status": {
         const character = this.get(m.id);
@@ -150,7 +138,39 @@ export class View {
         break;
       }
       case "CarryEnd":
-        this.get(m.body)?.rest(m.rest);
+        // Lean snapshots bring the resting place themselves, and may have brought a newer one.
+        plainGlide(this.get(m.body))?.rest(m.rest);
+    }
+  }
+
+  /** @param {Character} character */
+  #add(character) {
+    this.#remove(this.#bySlot.get(character.id.slot));
+    this.#bySlot.set(character.id.slot, character);
+    this.#byTag.set(character.tag, character);
+  }
+
+  /** @param {Character} [character] */
+  #remove(character) {
+    if (!character) return;
+    this.#bySlot.delete(character.id.slot);
+    if (this.#byTag.get(character.tag) === character) this.#byTag.delete(character.tag);
+  }
+
+  /**
+   * @param {Messages["LeanSnapshot"]} snapshot
+   * @param {number} viewTime
+   */
+  #seeLean(snapshot, viewTime) {
+    const sinceLast = Math.max(snapshot.time - this.#snapshotTime, this.#tickMs);
+    const arrival = { snapshot, viewTime, sinceLast, ageUnit: Math.max(this.#tickMs / 16, 2) };
+    this.#snapshotTime = Math.max(this.#snapshotTime, snapshot.time);
+    for (const change of snapshot.changes) {
+      const glide = this.#byTag.get(change.tag)?.glide;
+      if (glide instanceof LeanGlide) glide.change(change, arrival);
     }
   }
 }
+
+/** @param {Character} [character] */
+const plainGlide = (character) => (character?.glide instanceof PlainGlide ? character.glide : undefined);
