@@ -123,6 +123,7 @@ func (w *World) downedEvent(e *combat.Event) {
 	switch victim := w.entry(cmp.Or(e.Downed.Victim, e.Revive.Victim)); e.Kind {
 	case combat.EventDowned:
 		w.layOut(victim)
+		w.tellDowned(victim, e.Downed.Attacker, "")
 		w.raise(Downed(e.Downed))
 	case combat.EventReviveStarted:
 		w.tellDowned(victim, e.Revive.Reviver, "")
@@ -142,8 +143,7 @@ func (w *World) downedEvent(e *combat.Event) {
 // layOut knocks out someone who was downed. Their activities end as they would
 // at a death, since a rider could not be knocked out.
 func (w *World) layOut(e *entry) {
-	d, down := w.combat.Downed(w.now, e.id)
-	if vitals, _ := w.combat.Status(e.id); !down || vitals.Health == 0 {
+	if vitals, _ := w.combat.Status(e.id); vitals.Health == 0 {
 		return // reports that had waited together have finished them already
 	}
 	for _, activity := range w.carry.Activities(w.now, e.id) {
@@ -155,7 +155,6 @@ func (w *World) layOut(e *entry) {
 	w.must(w.knockOut(carry.KnockOutOrder{Who: e.id, Crawl: w.cfg.Combat.Downed.Crawl}))
 	w.settleCarry(fray.ID{})
 	w.tellVitals(e)
-	w.tellDowned(e, d.Attacker, "")
 }
 
 // stopRevive ends the revive that e is a party to, and raises its end at once.

@@ -127,6 +127,8 @@ func TestReportsThatWaitedTogetherDownAndFinish(t *testing.T) {
 	g.ok(g.Input.Report(combat.Report{Victim: bob, Life: 1, Attacker: ann, Health: 100}), g.fall(bob, 100), g.Input.Shoot(combat.Shot{Attacker: ann, Life: 1}))
 	g.Advance(time.Second)
 	g.want("shot by Ann", "hit Bob by Ann: 100", downed, "hit Bob by nobody: 100", "death Bob by Ann")
+	told := notices[world.DownedNotice](g)
+	equal(g, "told that Bob is down, and then that it is over", len(told) == 2 && told[0].Down && !told[1].Down, true)
 }
 
 func TestAFilterScalesBeforeArmour(t *testing.T) {
