@@ -34,15 +34,16 @@ type bot struct {
 	s    *sim
 	name string
 
-	vanished  bool
-	quit      bool
-	lossy     bool
-	cutUntil  time.Time // zero unless it is cut off
-	mendedAt  time.Time // when it was last lossy, cut off or long stalled
-	wakesAt   time.Time // from a stall
-	clockRate float32
-	goal      fray.Vec3
-	known     []fray.ID // all whom it has seen, gone or not
+	vanished   bool
+	quit       bool
+	lossy      bool
+	cutUntil   time.Time // zero unless it is cut off
+	mendedAt   time.Time // when it was last lossy, cut off or long stalled
+	wakesAt    time.Time // from a stall
+	helpsUntil time.Time // it does little else meanwhile
+	clockRate  float32
+	goal       fray.Vec3
+	known      []fray.ID // all whom it has seen, gone or not
 
 	told     standing
 	due      []standing    // one for each broadcast on its way
@@ -172,7 +173,7 @@ func (b *bot) act() {
 	if b.Reported() && me.Alive() && me.Health == 0 && s.every(time.Second/2) {
 		b.die()
 	}
-	if s.every(time.Second / 3) {
+	if s.every(time.Second/3) && (s.Now().After(b.helpsUntil) || s.chance(0.1)) {
 		choose(s, actions).do(b)
 	}
 }
@@ -195,6 +196,7 @@ var actions = []weighted[func(*bot)]{
 			_ = b.Claim(victim.ID, weapon, part)
 		}
 	}},
+	{"help", 15, (*bot).help},
 	{"stab", 6, func(b *bot) { _ = b.ClaimStealth(b.someone().ID, combat.Knife) }},
 	{"fall", 3, func(b *bot) { b.report(client.Damage{Weapon: combat.Fall, Part: fray.LeftLeg}) }},
 	{"invent a hit", 3, func(b *bot) {

@@ -49,7 +49,7 @@ func (s *sim) expectViewsToHeal() {
 	s.play(time.Second)
 	s.await("every view matches the server's", 2*timeout, func() error {
 		for b := range s.present {
-			if err := cmp.Or(check.View(s.w, b.Client, viewRadius), b.checkCaughtUp()); err != nil {
+			if err := cmp.Or(check.View(s.w, b.Client, viewRadius), b.checkCaughtUp(), b.checkSeesDowned()); err != nil {
 				return fmt.Errorf("%s (%v): %w", b.name, b.ID(), err)
 			}
 		}
@@ -119,9 +119,9 @@ func (s *sim) release(c world.Character) error {
 	case c.Carrying:
 		s.must(s.w.Carries.Stop(carry.Stop{Who: c.ID}))
 	case c.KnockedOut:
-		s.must(s.w.Carries.Wake(c.ID))
+		s.must(s.wake(c.ID))
 	case c.Frozen:
-		s.must(s.w.SetFrozen(c.ID, false))
+		s.must(s.freeze(c.ID, false))
 	case c.Phase == spawn.PreSpawn:
 		s.must(s.w.Spawns.Spawn(c.ID, spawn.Order{}))
 	case c.Phase == spawn.Dead && c.Kind == fray.Player && s.worldCfg.Spawn.ManualRespawn:

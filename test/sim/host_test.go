@@ -74,7 +74,7 @@ func (s *sim) startHost() {
 			s.kickNowAndThen(e.Attacker) // a reported death has yet to come
 		}
 	})
-	w.Combat.Filter(s.filterDamage)
+	s.checkFilters(s.filterDamage)
 	w.Carries.Approve(func(c carry.Carry) bool {
 		if s.chance(0.2) {
 			s.meddle(pick(s, c.Carrier, c.Body))
@@ -179,6 +179,7 @@ func (s *sim) host() {
 		s.tryTwin(s.anyone())
 		s.broadcast()
 	}
+	s.tendDowned()
 	if gone := s.model.gone; len(gone) > 0 && s.every(time.Second/4) {
 		s.counts["order on an old ID"]++
 		if order, id := choose(s, orders), pick(s, gone...); s.give(order, id) == nil {
@@ -237,7 +238,9 @@ func (s *sim) give(order weighted[order], id fray.ID) error {
 	return order.do(s, id)
 }
 
-var orders = []weighted[order]{
+var orders = append(worldOrders, fightOrders...)
+
+var worldOrders = []weighted[order]{
 	{"kick", 1, func(s *sim, id fray.ID) error { return s.w.Kick(id, "The host says so.") }},
 	{"destroy", 8, func(s *sim, id fray.ID) error {
 		s.model.doom(id, true)
@@ -266,7 +269,7 @@ var orders = []weighted[order]{
 	}},
 	{"change team", 10, func(s *sim, id fray.ID) error {
 		team := fray.Team(s.IntN(3))
-		return s.model.unless(s.w.SetTeam(id, team), id, func(c *character) { c.team, c.joined = team, s.w.Now() })
+		return s.model.unless(s.w.SetTeam(id, team), id, func(c *character) { c.team = team })
 	}},
 	{"set health", 3, func(s *sim, id fray.ID) error {
 		health := float32(1 + s.IntN(150))
@@ -279,7 +282,7 @@ var orders = []weighted[order]{
 	{"set armour", 3, func(s *sim, id fray.ID) error { return s.w.Combat.SetArmour(id, float32(s.IntN(50))) }},
 	{"disarm", 2, func(s *sim, id fray.ID) error { return s.w.Combat.Take(id, pick(s, arsenal...)) }},
 	{"shield", 2, func(s *sim, id fray.ID) error { return s.w.Combat.SetInvulnerable(id, s.chance(0.2)) }},
-	{"freeze", 3, func(s *sim, id fray.ID) error { return s.w.SetFrozen(id, s.chance(0.2)) }},
+	{"freeze", 3, func(s *sim, id fray.ID) error { return s.freeze(id, s.chance(0.2)) }},
 	{"hurt", 8, func(s *sim, id fray.ID) error {
 		return s.w.Combat.Deal(combat.Damage{Victim: id, Attacker: s.anyone(), Weapon: pick(s, combat.Sword, combat.Explosion), Amount: pick[float32](s, 35, 80)})
 	}},
@@ -302,7 +305,7 @@ var orders = []weighted[order]{
 		}
 		return err
 	}},
-	{"wake", 6, func(s *sim, id fray.ID) error { return s.w.Carries.Wake(id) }},
+	{"wake", 6, (*sim).wake},
 	{"carry", 4, (*sim).orderCarry},
 	{"stop", 6, func(s *sim, id fray.ID) error {
 		return s.w.Carries.Stop(carry.Stop{Who: id, At: pick(s, nil, new(s.spot())), Immediate: s.chance(0.3)})

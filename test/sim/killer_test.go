@@ -19,9 +19,14 @@ type life struct {
 	stabbed, wrecked record
 	fell             time.Time // at the lethal hit
 	dead             bool
+	blamed           record
+	// Someone who could fight when a claim felled them trades.
+	trades   bool
+	felledAt time.Time
+	downing
 }
 
-// record is a pending stealth kill or a vehicle killer record.
+// record is a pending stealth kill, a vehicle killer record or a blame.
 type record struct {
 	author fray.ID
 	weapon fray.Weapon
@@ -52,8 +57,19 @@ func (m *model) hit(h world.Hit) {
 	victim.hits = append(victim.hits, h)
 	victim.health = max(victim.health-h.Health, 0)
 	m.expect(h.Lethal == (victim.health == 0) || victim.health < 0.01 && victim.health > 0, "a hit is lethal if it takes the last health")
-	if h.Lethal {
-		victim.fell = h.At
+	if victim.revive != nil && h.Type != fray.HitOverTime {
+		victim.revive.hurt = true
+	}
+	if !h.Lethal {
+		return
+	}
+	claimed := h.Part != fray.NoPart && h.Weapon != combat.Fall && (!m.s.reported || victim.bot == nil)
+	if claimed && victim.free() && !victim.frozen {
+		victim.trades, victim.felledAt = true, h.At
+	}
+	if victim.fell = h.At; m.downs(victim) {
+		m.s.counts["downed"]++
+		m.goDown(victim)
 	}
 }
 
@@ -61,7 +77,9 @@ func (m *model) hit(h world.Hit) {
 func (m *model) clientsHit(h world.Hit, victim *character) {
 	s := m.s
 	if !s.reported || victim.bot == nil {
-		s.counts["claimed hit"]++
+		if s.counts["claimed hit"]++; h.Weapon == combat.Grenade && !h.Attacker.IsZero() {
+			m.checkCause(h, victim)
+		}
 		return
 	}
 	s.counts["reported hit"]++
@@ -74,16 +92,12 @@ func (m *model) clientsHit(h world.Hit, victim *character) {
 	r := (*reports)[i]
 	*reports = (*reports)[i+1:]
 	m.expect(r.life == victim.number, "a report counts only in the life in which it was made")
-	m.expect(r.Attacker == h.Attacker && r.Weapon == h.Weapon && r.Part == h.Part, "a hit is as it was reported")
-	if !h.Attacker.IsZero() {
-		attacker, lasts := m.get(h.Attacker), 1500*time.Millisecond
-		if h.Weapon == combat.Grenade {
-			lasts = 5 * time.Second
-		}
-		lasts += s.stalledSince(s.w.Uptime() - catchUp)
-		m.expect(h.At.Sub(attacker.shots[h.Weapon]) <= lasts+2*time.Second, "a reported hit has a cause")
-		m.expect(s.worldCfg.Combat.FriendlyFire || !allied(attacker, victim) || h.At.Sub(attacker.joined) < 7*time.Second || h.At.Sub(victim.joined) < 7*time.Second, "teammates do not hurt each other")
+	if r.Attacker.IsZero() {
+		r.Attacker = m.blamedFor(victim)
+	} else {
+		m.checkCause(h, victim)
 	}
+	m.expect(r.Attacker == h.Attacker && r.Weapon == h.Weapon && r.Part == h.Part, "a hit is as it was reported")
 }
 
 func allied(a, b *character) bool { return a.team != 0 && a.team == b.team }
@@ -91,14 +105,19 @@ func allied(a, b *character) bool { return a.team != 0 && a.team == b.team }
 func (m *model) death(d world.Death) {
 	victim := m.get(d.Victim)
 	m.expect(victim.number > 0 && !victim.dead, "a life ends once")
-	m.expect(victim.free(), "a carry and a knock-out end before the death")
-	m.expect(victim.doomed || !victim.fell.IsZero() || (m.s.reported && victim.bot != nil), "a death has a cause")
+	m.expect(victim.free() && victim.revive == nil, "a carry, a knock-out and a revive end before the death")
+	ownWord := m.s.reported && victim.bot != nil && !m.downs(victim) && (!victim.down || m.doomedByRecord(victim))
+	bledOut := victim.down && m.s.w.Now().Sub(victim.downAt) >= downedRules.BleedOut
+	m.expect(victim.doomed || !victim.creditedTo.IsZero() || !victim.fell.IsZero() || ownWord || bledOut, "a death has a cause")
 	want, suspect := m.verdict(victim)
-	if d.Credit != want.Credit || d.Killer != want.Killer || d.Weapon != want.Weapon || d.Part != want.Part || d.Last != want.Last {
+	if d.Credit != want.Credit || d.Killer != want.Killer || d.Weapon != want.Weapon || d.Part != want.Part || d.Last != want.Last || d.Finisher != want.Finisher {
 		m.s.failf("the death is %+v, want %+v", d, want)
 	}
 	m.checkAssists(victim, d)
-	victim.dead, victim.health, victim.touched = true, 0, true
+	victim.dead, victim.health, victim.touched, victim.down = true, 0, true, false
+	if !d.Finisher.IsZero() {
+		m.s.counts["finished"]++
+	}
 
 	m.s.counts["killer by "+d.Credit.String()]++
 	switch {
@@ -112,18 +131,21 @@ func (m *model) death(d world.Death) {
 
 // verdict decides a death by the rules. suspect is the killer before he is checked.
 func (m *model) verdict(victim *character) (d world.Death, suspect fray.ID) {
-	pending := func(r record) bool { return m.s.w.Now().Sub(r.at) <= 5*time.Second }
-	switch last := victim.last(); {
+	d, suspect = m.cause(victim)
+	switch {
+	case !victim.creditedTo.IsZero():
+		d, suspect = world.Death{Credit: combat.ByHost, Weapon: combat.Sword}, victim.creditedTo
+	case victim.down:
+		var finisher fray.ID
+		if (!victim.fell.IsZero() || m.doomedByRecord(victim)) && !suspect.IsZero() && (m.all[suspect] == nil || !m.all[suspect].gone) {
+			finisher = suspect
+		}
+		if finisher.IsZero() || m.creditable(victim.by.Killer, victim) {
+			d, suspect = world.Death{Credit: combat.ByDowning, Weapon: victim.by.Weapon, Part: victim.by.Part}, victim.by.Killer
+		}
+		d.Finisher = finisher
 	case victim.doomed && victim.fell.IsZero():
-		d = world.Death{Credit: combat.ByHost, Weapon: fray.NoWeapon}
-	case pending(victim.stabbed):
-		d, suspect = world.Death{Credit: combat.ByStealth, Weapon: victim.stabbed.weapon}, victim.stabbed.author
-	case pending(victim.wrecked):
-		d, suspect = world.Death{Credit: combat.ByVehicle, Weapon: victim.wrecked.weapon}, victim.wrecked.author
-	case len(victim.hits) > 0 && m.recent(last):
-		d, suspect = world.Death{Credit: combat.ByLastDamage, Weapon: last.Weapon, Part: last.Part}, last.Attacker
-	default:
-		d = world.Death{Credit: combat.ByPose, Weapon: poseWeapon}
+		d, suspect = world.Death{Credit: combat.ByHost, Weapon: fray.NoWeapon}, fray.ID{}
 	}
 	if m.creditable(suspect, victim) {
 		d.Killer = suspect
@@ -131,6 +153,23 @@ func (m *model) verdict(victim *character) (d world.Death, suspect fray.ID) {
 	d.Last = combat.Hit(victim.last())
 	return d, suspect
 }
+
+// cause finds what has felled someone, whether it kills or downs them.
+func (m *model) cause(victim *character) (d world.Death, suspect fray.ID) {
+	switch last := victim.last(); {
+	case m.waits(victim.stabbed):
+		return world.Death{Credit: combat.ByStealth, Weapon: victim.stabbed.weapon}, victim.stabbed.author
+	case m.waits(victim.wrecked):
+		return world.Death{Credit: combat.ByVehicle, Weapon: victim.wrecked.weapon}, victim.wrecked.author
+	case len(victim.hits) > 0 && (m.recent(last) || !victim.fell.IsZero()):
+		return world.Death{Credit: combat.ByLastDamage, Weapon: last.Weapon, Part: last.Part}, last.Attacker
+	}
+	return world.Death{Credit: combat.ByPose, Weapon: poseWeapon}, fray.ID{}
+}
+
+func (m *model) waits(r record) bool { return m.s.w.Now().Sub(r.at) <= 5*time.Second }
+
+func (m *model) doomedByRecord(c *character) bool { return m.waits(c.stabbed) || m.waits(c.wrecked) }
 
 func (m *model) recent(h world.Hit) bool {
 	limit := m.s.worldCfg.Combat.MaxDamageAge
@@ -172,5 +211,5 @@ func (c *character) checkLife(s *sim, actual *world.Character) (broken string) {
 	case !c.dead && !c.fell.IsZero() && s.w.Now().Sub(c.fell) > time.Second:
 		return "a death comes within a second of the lethal hit"
 	}
-	return ""
+	return c.checkDowned(s, actual)
 }

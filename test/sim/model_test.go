@@ -31,13 +31,17 @@ type pending struct {
 }
 
 type character struct {
-	id     fray.ID
-	bot    *bot // nil unless a player
-	gone   bool
-	team   fray.Team
-	joined time.Time // that team
+	id   fray.ID
+	bot  *bot // nil unless a player
+	gone bool
+	team fray.Team
 	life
-	shots map[fray.Weapon]time.Time // the latest of each
+	shots []shot // the recent ones
+
+	frozen          bool
+	downableFlipped bool    // from what it is for their kind
+	ordered         bool    // the host is reviving them, or having them revive
+	creditedTo      fray.ID // the host is killing them on this one's behalf
 
 	knockedOut bool
 	carry      carry.Carry
@@ -109,13 +113,13 @@ func (m *model) add(id fray.ID) *character {
 	if id.Gen > 1 {
 		m.s.counts["slot reused"]++
 	}
-	c := &character{id: id, shots: map[fray.Weapon]time.Time{}}
+	c := &character{id: id}
 	m.all[id], m.present[id.Slot] = c, c
 	return c
 }
 
 func (m *model) remove(c *character) {
-	m.expect(c.free(), "a carry and a knock-out end before their character goes")
+	m.expect(c.free() && c.revive == nil, "a carry, a knock-out and a revive end before their character goes")
 	m.expect(c.dead || c.fell.IsZero(), "a lethal hit is followed by a death")
 	_, readable := m.s.w.Character(c.id)
 	m.expect(readable, "the handlers of his going can read him")
@@ -153,12 +157,12 @@ func (m *model) handle(event world.Event) {
 		c := m.get(e.Who)
 		m.expect(e.Life > c.number, "each spawn starts a later life")
 		m.expect(c.dead || c.fell.IsZero(), "a lethal hit is followed by a death")
-		m.expect(c.free(), "a life starts free")
+		m.expect(c.free() && c.revive == nil, "a life starts free")
 		c.life = life{number: e.Life, health: m.startingHealth(c, e)}
 	case world.Shot:
-		c := m.get(e.Attacker)
-		m.expect((c.alive() && c.free() || c.fell.Equal(m.s.w.Now())) && e.Life == c.number, "only the living and free use weapons")
-		c.shots[e.Weapon] = m.s.w.Now()
+		m.shot(e)
+	case world.Refused:
+		m.refused(e)
 	case world.Stealth:
 		m.get(e.Victim).stabbed = record{m.get(e.Attacker).id, e.Weapon, m.s.w.Now()}
 	case world.Hit:
@@ -176,6 +180,7 @@ func (m *model) handle(event world.Event) {
 	default:
 		m.handleCarry(event)
 		m.noteParting(event)
+		m.handleDowned(event)
 	}
 }
 

@@ -49,6 +49,8 @@ var (
 
 // mustHappen is what the seeds together must have got to, or they prove little.
 var mustHappen = []string{
+	"downed", "downed by a death report", "downed in view", "finished", "killer by downing", "traded", "fall blamed", "scaled",
+	"revive: done", "revive: hit", "revive: too far", "revive: attacked", "revive: restrained",
 	"killer by last damage", "killer by stealth", "killer by vehicle", "killer by pose", "killer by host",
 	"killer had left", "killer was a teammate", "assist", "reported hit", "claimed hit", "corpse",
 	"end: put down", "end: mode", "end: hit", "end: failed", "end: carrier died", "end: target died",
@@ -168,6 +170,10 @@ func newSim(t *testing.T, seed uint64) *sim {
 	s.worldCfg.Carry.StrictBegin, s.worldCfg.Carry.KeepWhenHit = seed%3 == 0, seed%5 == 0
 	if seed%4 == 3 || seed%8 == 4 {
 		s.worldCfg.Carry.Ground = flatGround
+	}
+	s.worldCfg.Combat.TradeWindow = pick(s, 0, 300*time.Millisecond)
+	if (seed+1)/4%2 == 1 { // half of the seeds, in both ways
+		s.worldCfg.Combat.Downed = downedRules
 	}
 	cfg := server.Config{
 		// Most seeds tick slowly, as a tick is what costs.
