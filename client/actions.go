@@ -134,6 +134,8 @@ func (c *Client) Send(m wire.Message) error {
 		return errors.New("client: the message is nil")
 	case !c.Joined() && c.Err() == nil:
 		return ErrNotJoined
+	case c.between():
+		return ErrResuming
 	}
 	c.acted = true // a fresh frame goes with it
 	return c.enqueue(m)
@@ -149,7 +151,7 @@ func (c *Client) enqueue(m wire.Message) error {
 		return refuse.Over(fray.ErrBacklog, waiting+len(body), cmp.Or(c.cfg.Limits.MaxBacklog, limit.Backlog),
 			"Too many messages are waiting to be sent (%d bytes).", waiting)
 	case wire.Reliable(m):
-		return c.conn.Send(m.Kind(), body)
+		return c.sendReliably(m.Kind(), body)
 	case len(body) > link.MaxUnreliable:
 		return explain(m, fmt.Errorf("client: an unreliable message of %d bytes (%d at most): %w", len(body), link.MaxUnreliable, link.ErrTooLarge))
 	case len(c.outgoing) == maxOutgoing:

@@ -44,6 +44,14 @@ type Config struct {
 	// between the client and the server.
 	TrustAnyServer bool
 
+	// Secret, from [Client.Secret] of an earlier client, takes its player back. It
+	// is only sent to the server that gave it. If that player is gone, the client
+	// joins as it would without.
+	Secret string
+	// NoResume ends the client when its connection is lost. Otherwise it gets its
+	// player back by itself, from a server that allows it; see [Client.Resuming].
+	NoResume bool
+
 	// NoCarry declares that the game cannot play a carry.
 	NoCarry bool
 	// Without holds capabilities that the client does not declare, so that it is
@@ -60,18 +68,28 @@ type Config struct {
 	Rand io.Reader
 }
 
+func (c *Config) capabilities() wire.Capabilities {
+	can := wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume
+	if !c.NoCarry {
+		can |= wire.CanCarry
+	}
+	return can &^ c.Without
+}
+
 // Client is one player's connection. It is not safe for concurrent use.
 type Client struct {
 	cfg       Config
 	transport link.Transport
+	addr      netip.AddrPort
 	socket    io.Closer // set if Dial opened the transport
 	conn      *link.Conn
 	batch     link.Batch
 	buf       []byte
 	outgoing  []link.Message // unreliable, for the next step
-	failure   error          // of the transport
-	now       time.Time      // the client's own clock, which never jumps
-	lastStep  time.Time      // on the caller's
+	failure   error          // of the transport, or of resuming
+	resume    resumer
+	now       time.Time // the client's own clock, which never jumps
+	lastStep  time.Time // on the caller's
 
 	hello  *wire.ServerHello // nil until joined
 	clock  clock
@@ -98,18 +116,12 @@ func New(now time.Time, t link.Transport, addr netip.AddrPort, cfg Config) (*Cli
 	if len(cfg.Credential) > 0 && cfg.Pin.IsZero() && !cfg.TrustAnyServer {
 		return nil, errors.New("client: Config.Credential needs Config.Pin, or Config.TrustAnyServer")
 	}
-	conn, err := link.Dial(now, addr, link.DialConfig{Pin: cfg.Pin, Rand: cfg.Rand, Limits: cfg.Limits})
-	if err != nil {
-		return nil, fmt.Errorf("client: %w", err)
+	c := &Client{cfg: cfg, transport: t, addr: addr, now: now, lastStep: now}
+	if err := c.useStoredSecret(); err != nil {
+		return nil, err
 	}
-	c := &Client{cfg: cfg, transport: t, conn: conn, now: now, lastStep: now}
-	hello := &wire.ClientHello{Name: cfg.Name, Credential: cfg.Credential, Capabilities: wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts}
-	if !cfg.NoCarry {
-		hello.Capabilities |= wire.CanCarry
-	}
-	hello.Capabilities &^= cfg.Without
-	if err := c.enqueue(hello); err != nil {
-		return nil, fmt.Errorf("client: Config.Name or Config.Credential: %w", err)
+	if err := c.dial(); err != nil {
+		return nil, err
 	}
 	return c, nil
 }
@@ -130,7 +142,7 @@ func Dial(ctx context.Context, addr string, cfg Config) (*Client, error) {
 	poll := time.NewTicker(10 * time.Millisecond)
 	defer poll.Stop()
 	for {
-		if err = c.Step(time.Now()); err == nil && c.Joined() {
+		if err = c.Step(time.Now()); err == nil && c.Joined() && !c.Resuming() {
 			return c, nil
 		}
 		if err == nil {
@@ -176,7 +188,11 @@ func (c *Client) Step(now time.Time) error {
 		}
 	}
 	c.followCarrier()
-	return c.flush()
+	if err := c.flush(); err != nil {
+		return err
+	}
+	c.keepTrying()
+	return c.failure
 }
 
 func (c *Client) flush() error {
@@ -191,6 +207,9 @@ func (c *Client) flush() error {
 	if ack := c.inbox.dueAck(c.now, m != nil); ack != nil {
 		c.outgoing = append(c.outgoing, link.Message{Kind: wire.KindAck, Body: ack})
 	}
+	if c.between() {
+		c.outgoing = c.outgoing[:0] // they are for the connection that was lost
+	}
 	err := c.conn.Flush(c.now, &c.batch, c.outgoing...)
 	c.outgoing, c.acted = c.outgoing[:0], false
 	if c.batch.Len() > 0 {
@@ -202,7 +221,7 @@ func (c *Client) flush() error {
 	if err != nil {
 		return err
 	}
-	return c.conn.Err()
+	return c.Err()
 }
 
 // broken prefers the server's reason to the closing of the transport that followed it.
@@ -216,7 +235,7 @@ func (c *Client) broken(err error) error {
 
 // routine returns the request or frame that is due, or nil.
 func (c *Client) routine() wire.Message {
-	if !c.Joined() {
+	if !c.Joined() || c.Resuming() {
 		return nil
 	}
 	s := &c.self
@@ -237,6 +256,7 @@ func (c *Client) routine() wire.Message {
 // Over a transport of the caller's, stepping on for a moment makes sure that the
 // server hears of it. Closing again is harmless.
 func (c *Client) Close() error {
+	c.stopTrying()
 	c.conn.Close(c.now, wire.Disconnect{Code: wire.CodeQuit})
 	_ = c.flush() // the error is the quit itself
 	if c.socket != nil {
@@ -249,8 +269,14 @@ func (c *Client) Close() error {
 func (c *Client) Joined() bool { return c.hello != nil }
 
 // Err returns nil until the connection ends, and then a *[wire.Disconnect] with
-// the reason, or the error with which the transport broke.
-func (c *Client) Err() error { return cmp.Or(c.failure, c.conn.Err()) }
+// the reason, or the error with which the transport broke. It stays nil while the
+// client tries to resume.
+func (c *Client) Err() error {
+	if err := c.conn.Err(); c.failure == nil && err != nil && !c.recovers(err) {
+		return err
+	}
+	return c.failure
+}
 
 // Reported reports whether this server takes damage from the victim, through
 // [Client.Report], rather than from the attacker, through [Client.Claim].
@@ -265,7 +291,7 @@ func (c *Client) TickInterval() time.Duration {
 }
 
 // ServerKey returns the key that the server has proved to have, to pin next time.
-func (c *Client) ServerKey() link.PublicKey { return c.conn.ServerKey() }
+func (c *Client) ServerKey() link.PublicKey { return cmp.Or(c.conn.ServerKey(), c.resume.key) }
 
 // Events drains the messages that the server has sent, in order, such as
 // *[wire.Death] and *[wire.Chat]. The client's state already reflects them.
@@ -280,7 +306,7 @@ type Stats struct {
 	Snapshots uint64 // received
 }
 
-// Stats returns the connection's figures.
+// Stats returns the connection's figures. They start afresh at a resume.
 func (c *Client) Stats() Stats {
 	return Stats{Stats: c.conn.Stats(), RTT: c.conn.RTT(), Snapshots: c.snapshots}
 }

@@ -11,12 +11,16 @@ import (
 // handle applies a message and queues it as an event. What this version does
 // not know, or cannot decode, it skips.
 func (c *Client) handle(m link.Message) {
+	greeted := c.Joined() && c.resume.stage != redialling
+	if (m.Kind == wire.KindServerHello) == greeted {
+		return // a hello comes first, and once
+	}
 	if m.Kind == wire.KindLeanSnapshot {
 		c.seeLean(m.Body)
 		return
 	}
 	if m.Kind == wire.KindSnapshot {
-		if c.Joined() && wire.Decode(m.Body, &c.snapshot) == nil {
+		if wire.Decode(m.Body, &c.snapshot) == nil {
 			c.snapshots++
 			c.clock.hear(c.now, c.snapshot.Time)
 			c.view.see(&c.snapshot)
@@ -24,12 +28,15 @@ func (c *Client) handle(m link.Message) {
 		return
 	}
 	msg := wire.New(m.Kind)
-	if msg == nil || m.Stale || wire.Decode(m.Body, msg) != nil || (m.Kind == wire.KindServerHello) == c.Joined() {
+	if msg == nil || m.Stale || wire.Decode(m.Body, msg) != nil {
 		return
 	}
-	if !c.join(msg, m.Reliable) || !c.apply(msg) {
-		return
+	if c.join(msg, m.Reliable) && c.apply(msg) {
+		c.raise(msg)
 	}
+}
+
+func (c *Client) raise(msg wire.Message) {
 	if c.events.Len() == maxEvents {
 		c.events.Pop()
 	}
@@ -61,8 +68,15 @@ func (c *Client) apply(msg wire.Message) bool {
 	s := &c.self
 	switch m := msg.(type) {
 	case *wire.ServerHello:
+		if !c.welcome(m) {
+			return false
+		}
 		c.hello, s.ID, s.Name = new(*m), m.Player, m.Name
 		c.clock.hear(c.now, m.Time)
+	case *wire.Custom:
+		if !m.Unreliable {
+			c.resume.comeback.Received++
+		}
 	case *wire.ServerKeepalive:
 		c.clock.hear(c.now, m.Time)
 		return false
@@ -119,6 +133,7 @@ func (c *Client) spawn(grant *wire.SpawnPlayer) bool {
 func (c *Client) setStatus(m *wire.Status) {
 	if m.ID == c.self.ID {
 		c.self.Status = *m
+		c.resume.stage = steady // it ends what a resumed client is told
 	} else if o := c.view.find(m.ID); o != nil {
 		o.Status = *m
 	}

@@ -29,6 +29,10 @@ func (n narrator) tell(event world.Event) string {
 		return fmt.Sprintf("%s spawned at %v", n.name(e.Who), e.Place.Pos)
 	case world.Leave:
 		return fmt.Sprintf("%s left (%s)", n.name(e.Player), e.Reason)
+	case world.Away:
+		return fmt.Sprintf("%s went away (%s)", n.name(e.Player), e.Reason)
+	case world.Resume:
+		return n.name(e.Player) + " came back"
 	case world.Shot:
 		return fmt.Sprintf("%s used %s", n.name(e.Attacker), n.weapon(e.Weapon))
 	case world.Hit:

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -53,6 +54,16 @@ type Config struct {
 	// with few workers can block in it, and run other logins meanwhile.
 	Yield func(ctx context.Context, ready func() bool)
 
+	// MaxPerAddress is how many players may have joined from one IPv4 address or
+	// IPv6 /64, those who are away included. Default 0: any number.
+	MaxPerAddress int
+
+	// ResumeWindow is how long a player stays in the world, away, after their
+	// connection has timed out or been too slow. They come back with a secret from
+	// that connection, for which Login is not asked, or by logging in to the same
+	// account. Default 0: they leave at once. At most a day.
+	ResumeWindow time.Duration
+
 	// Key is the identity that clients can pin. Default: a new one.
 	Key link.Key
 	// Limits bounds each connection: its timeout, and its budgets. Twice its
@@ -60,7 +71,7 @@ type Config struct {
 	Limits link.Limits
 	// HandshakeRate is the most key exchanges a second on each transport. Default 600.
 	HandshakeRate int
-	// Rand is the source of keys and tokens. Default crypto/rand; anything
+	// Rand is the source of keys, tokens and secrets. Default crypto/rand; anything
 	// predictable is for tests only.
 	Rand io.Reader
 	// Logger gets joins and leaves at the debug level, and failed logins as
@@ -76,6 +87,9 @@ func (c *Config) fill() (err error) {
 		c.Go = func(task func()) { go task() }
 	}
 	c.Logger = cmp.Or(c.Logger, slog.Default())
+	if c.Rand == nil {
+		c.Rand = rand.Reader
+	}
 	if c.Key.IsZero() {
 		c.Key, err = link.GenerateKey(c.Rand)
 	}
@@ -87,11 +101,13 @@ func (c *Config) fill() (err error) {
 		setting.Fill("MaxArrivals", &c.MaxArrivals, 16),
 		setting.Fill("LoginTimeout", &c.LoginTimeout, 10*time.Second),
 		setting.FillUpTo("MaxLogins", &c.MaxLogins, 1024, 1<<20),
+		setting.Fill("MaxPerAddress", &c.MaxPerAddress, 0),
+		setting.FillUpTo("ResumeWindow", &c.ResumeWindow, 0, 24*time.Hour),
 	)
 }
 
 func (c *Config) forMatch() match.Config {
-	return match.Config{Logger: c.Logger, Config: replica.Config{
+	return match.Config{ResumeWindow: c.ResumeWindow, MaxPerAddress: c.MaxPerAddress, Rand: c.Rand, Logger: c.Logger, Config: replica.Config{
 		TickRate: c.TickRate, Reported: c.Damage == world.Reported,
 		ViewRadius: c.ViewRadius, MaxInView: c.MaxInView, MaxArrivals: c.MaxArrivals,
 		MaxBacklog: cmp.Or(c.Limits.MaxBacklog, limit.Backlog),
@@ -99,10 +115,10 @@ func (c *Config) forMatch() match.Config {
 }
 
 // forGate has a login's panic go to report.
-func (c *Config) forGate(report func(error)) gate.Config {
+func (c *Config) forGate(resumable bool, report func(error)) gate.Config {
 	return gate.Config{
 		Tick: c.tick(), Key: c.Key, Limits: c.Limits, HandshakeRate: c.HandshakeRate, Rand: c.Rand, Logger: c.Logger,
-		RequireCarry: c.RequireCarry, LoginTimeout: c.LoginTimeout, MaxLogins: c.MaxLogins, Go: c.Go,
+		Resumable: resumable, RequireCarry: c.RequireCarry, LoginTimeout: c.LoginTimeout, MaxLogins: c.MaxLogins, Go: c.Go,
 		Login: guardLogin(c.Login), LoginFailed: func(err error) {
 			if panicked, ok := errors.AsType[*world.PanicError](err); ok {
 				report(panicked)

@@ -18,12 +18,13 @@ type Login struct {
 
 // Account is who a client has proved to be.
 type Account struct {
-	// ID is empty for a guest. A second login with one ID replaces the first.
+	// ID is empty for a guest. A second login with one ID replaces the first player or,
+	// with [Config.ResumeWindow], takes them over.
 	ID string
 	// Name, if set, replaces the name that he asked for.
 	Name string
 	// Data is whatever else the login found out, such as a saved game. It comes
-	// back in [world.Connect].
+	// back in [world.Connect] or [world.Resume].
 	Data any
 }
 

@@ -60,7 +60,7 @@ func New(w *world.World, cfg Config) (*Server, error) {
 	}
 	s := &Server{cfg: cfg, world: w, match: match.New(w, cfg.forMatch()), empty: make(chan struct{})}
 	var err error
-	if s.gate, err = gate.New(cfg.forGate(w.ReportError), s.match); err != nil {
+	if s.gate, err = gate.New(cfg.forGate(s.match.Resumable(), w.ReportError), s.match); err != nil {
 		return nil, fmt.Errorf("server: %w", err)
 	}
 	s.match.Start()
@@ -134,8 +134,8 @@ func (s *Server) step(now time.Time) error {
 	return err
 }
 
-// Drain makes the server refuse newcomers from now on. The channel is closed
-// once the last player has left.
+// Drain makes the server refuse newcomers from now on; players who are away can
+// still come back. The channel is closed once the last player has left.
 func (s *Server) Drain() <-chan struct{} {
 	s.gate.Drain()
 	return s.empty

@@ -16,8 +16,9 @@ const tickWindow = 1024
 
 // Stats describes a server as of its last tick. Counts run from its start.
 type Stats struct {
-	Players int
-	// Connections counts players, and those who are joining or closing.
+	// Players counts those who are away too.
+	Players, Away int
+	// Connections counts the players who have one, and those who are joining or closing.
 	Connections int
 	// Handshakes counts those that are half done, Logins the running calls of Config.Login.
 	Handshakes, Logins int
@@ -54,6 +55,8 @@ type Peer struct {
 	Loss    float64 // the share of his datagrams that has not arrived
 	Backlog int     // reliable bytes that wait for the player, or for their acknowledgement
 	InView  int
+	// Away is set while they have no connection. The rest describes their last.
+	Away bool
 	// LossOut is the share of lean snapshots that has not reached the client. It is
 	// 0 for a client without them.
 	LossOut float64
@@ -117,6 +120,7 @@ func (s *Server) publishCounts() {
 	defer b.mu.Unlock()
 	stats := &b.stats
 	stats.Players, stats.Connections, stats.Handshakes, stats.Logins = s.match.Players(), load.Connections, load.Handshakes, load.Logins
+	stats.Away = s.match.Away()
 	s.gate.Counts.MoveTo(&b.counts)
 	s.match.Counts.MoveTo(&b.counts)
 	if s.match.RefusalsChanged() {

@@ -93,7 +93,10 @@ type player struct {
 	id       fray.ID
 	deadline time.Time // when the phase runs out; zero for never
 	motion   motion
-	drop     drop
+
+	suspended bool
+	timeLeft  time.Duration // of the phase, in place of the deadline while suspended
+	drop      drop
 
 	armed      bool
 	grant      Grant  // armed, or the last one given
@@ -189,8 +192,6 @@ func (s *System) facts(p *player) Player {
 
 // enter starts a phase that lasts for limit, or for ever if that is 0.
 func (p *player) enter(phase Phase, now time.Time, limit time.Duration) {
-	p.Phase, p.deadline, p.deathPoint, p.drop = phase, time.Time{}, nil, drop{}
-	if limit > 0 {
-		p.deadline = now.Add(limit)
-	}
+	p.Phase, p.deathPoint, p.drop = phase, nil, drop{}
+	p.setDeadline(now, limit)
 }

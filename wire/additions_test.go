@@ -35,5 +35,12 @@ func additions() []addition {
 		{"Ack", &wire.Ack{Newest: 513, Missed: 0x80000005}},
 		{"Appear with a tag", &wire.Appear{Name: "Bob", Look: fray.Look{Variant: 1}, Tag: 300}},
 		{"Part", &wire.Part{Data: []byte{0, 255}}},
+		{"ClientHello with a comeback", &wire.ClientHello{Name: "Ann", Capabilities: wire.CanResume, Comeback: wire.Comeback{Secret: "3.ab", Received: 300}}},
+		{"ServerHello with a resumption", &wire.ServerHello{
+			Name: "Ann", TickRate: 30, Capabilities: wire.CanResume,
+			Resumption: wire.Resumption{Secret: "3.cd", Window: 30 * time.Second, Resumed: true, Received: 300},
+		}},
+		{"Status with away", &wire.Status{ID: fray.ID{Slot: 3, Gen: 1}, Away: true}},
+		{"Appear with away", &wire.Appear{Status: wire.Status{ID: fray.ID{Slot: 3, Gen: 1}, Away: true}, Name: "Ann", Look: fray.Look{Variant: 1}}},
 	}
 }

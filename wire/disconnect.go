@@ -21,6 +21,7 @@ const (
 	CodeProtocol                              // the peer broke the protocol
 	CodeUnsupported                           // the client lacks a required capability
 	CodeKey                                   // the server's key is not the pinned one
+	CodeExpired                               // the player whom the client wants back is gone, or the secret is
 )
 
 var codeNames = [...]string{
@@ -28,6 +29,7 @@ var codeNames = [...]string{
 	CodeFull: "server full", CodeVersion: "version mismatch", CodeLogin: "login refused",
 	CodeName: "name refused", CodeReplaced: "replaced", CodeFlooding: "flooding", CodeSlow: "too slow",
 	CodeProtocol: "protocol error", CodeUnsupported: "unsupported client", CodeKey: "wrong server key",
+	CodeExpired: "cannot resume",
 }
 
 // Error names the code, which makes it a target for [errors.Is].

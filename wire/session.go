@@ -23,6 +23,8 @@ const (
 	CanLean
 	// CanJoinParts brings [Part].
 	CanJoinParts
+	// CanResume brings the [Resumption] in the hello, and Away in [Status].
+	CanResume
 )
 
 // ClientHello is a client's first message, once the link is encrypted.
@@ -30,6 +32,7 @@ type ClientHello struct {
 	Name         string
 	Credential   []byte // for the host's login; empty for a guest
 	Capabilities Capabilities
+	Comeback
 }
 
 // Kind returns [KindClientHello].
@@ -39,10 +42,11 @@ func (m *ClientHello) fields(c codec) codec {
 	c.text(&m.Name)
 	c.bytes(&m.Credential)
 	number(&c, &m.Capabilities)
-	return c
+	c.appended()
+	return m.comebackFields(c)
 }
 
-// ServerHello admits a player, in PreSpawn. A refusal is a [Disconnect].
+// ServerHello admits a player, in PreSpawn unless they have resumed. A refusal is a [Disconnect].
 type ServerHello struct {
 	Player    fray.ID
 	Name      string        // as the server accepted it
@@ -53,6 +57,7 @@ type ServerHello struct {
 	// Capabilities are those of the client's, but for [CanCarry], that this
 	// server knows too. Neither end uses any other.
 	Capabilities Capabilities
+	Resumption
 }
 
 // Kind returns [KindServerHello].
@@ -67,7 +72,8 @@ func (m *ServerHello) fields(c codec) codec {
 	c.millis(&m.Time)
 	c.appended()
 	number(&c, &m.Capabilities)
-	return c
+	c.appended()
+	return m.resumptionFields(c)
 }
 
 // ServerKeepalive gives the server's clock to a client that gets no snapshots.

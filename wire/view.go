@@ -29,6 +29,7 @@ type Status struct {
 	CarriedBy    fray.ID // his carrier, or nobody
 	CarryPhase   CarryPhase
 	Speed        float32 // the carrier's pace, in metres a second
+	Away         bool    // a player who has no connection; see [CanResume]
 }
 
 // Kind returns [KindStatus].
@@ -38,7 +39,11 @@ func (m *Status) fields(c codec) codec { return m.appendedFields(m.firstFields(c
 
 // appendedFields is where a Status grows: each addition is a group at its end.
 // [Appear] holds these apart from the first fields, which others follow there.
-func (m *Status) appendedFields(c codec) codec { return c }
+func (m *Status) appendedFields(c codec) codec {
+	c.appended()
+	c.flags(&m.Away)
+	return c
+}
 
 func (m *Status) firstFields(c codec) codec {
 	c.id(&m.ID)

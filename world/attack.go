@@ -18,8 +18,8 @@ const (
 	// A report that names no attacker is taken as a request, and a death report
 	// ends no life.
 	Resolved Way = iota
-	// Reported takes the victim's word. NPCs have no client to speak for them,
-	// so claims on them are still taken.
+	// Reported takes the victim's word. NPCs and players who are away have no
+	// client to speak for them, so claims on them are still taken.
 	Reported
 	// BothWays takes either, for a host whose own protocol needs it. No server does.
 	BothWays
@@ -59,7 +59,7 @@ func (in *Input) Claim(claim combat.Claim) error {
 	var blow combat.Blow
 	err := in.spending(claim.Attacker, claim.Weapon, func() (err error) {
 		victim := w.entry(claim.Victim)
-		if in.way == Reported && victim != nil && victim.kind == fray.Player && victim.id != claim.Attacker {
+		if in.way == Reported && victim != nil && victim.kind == fray.Player && !victim.away && victim.id != claim.Attacker {
 			return refuse.Because(combat.ErrWrongWay, "This server takes hits from the victim, not from the attacker.")
 		}
 		if err := cmp.Or(victim.checkNoCorpse(), w.bus.checkDepth()); err != nil {

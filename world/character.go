@@ -24,6 +24,7 @@ type Character struct {
 	Life    fray.Life
 	Leaving bool // he is gone once the handlers of his leaving have run
 	Frozen  bool
+	Away    bool // a player who has no connection, and may come back
 
 	Health, Armour float32
 	Invulnerable   bool
@@ -100,7 +101,7 @@ func (w *World) describe(e *entry) Character {
 	return Character{
 		ID: e.id, Kind: e.kind, Name: c.Name, Account: e.account, Owner: e.owner,
 		Team: c.Team, Look: e.look, Place: c.Place,
-		Phase: e.phase, Life: e.life, Leaving: e.leaving, Frozen: e.frozen,
+		Phase: e.phase, Life: e.life, Leaving: e.leaving, Frozen: e.frozen, Away: e.away,
 		Health: vitals.Health, Armour: vitals.Armour, Invulnerable: vitals.Invulnerable, Downed: vitals.Downed,
 		Status: w.carry.Status(e.id),
 	}

@@ -62,6 +62,8 @@ func (g *game) drain() {
 			if state[n.Key] = n.Value; n.Value == "" {
 				delete(state, n.Key)
 			}
+		case world.ResumeNotice:
+			delete(g.clients, e.Subject)
 		case world.DropNotice:
 			c.dropped = true
 		}

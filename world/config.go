@@ -38,6 +38,10 @@ type Config struct {
 	FightTime time.Duration
 	// NoFights leaves marking fights to the host.
 	NoFights bool
+	// LingerTime is how long a player stays in the world, away, if their connection
+	// ends while they are in a fight, bleeding, knocked out or carried. It holds for
+	// those who quit too, but not for the kicked. Default 0: they leave at once.
+	LingerTime time.Duration
 
 	// ChatInterval is the least average time between a player's lines,
 	// commands included. Default 500 ms.
@@ -80,6 +84,7 @@ func (c *Config) fill() error {
 		setting.Fill("CorpseTime", &c.CorpseTime, 0),
 		setting.Fill("MaxCorpses", &c.MaxCorpses, 256),
 		setting.Fill("FightTime", &c.FightTime, 10*time.Second),
+		setting.Fill("LingerTime", &c.LingerTime, 0),
 		setting.Fill("ChatInterval", &c.ChatInterval, 500*time.Millisecond),
 		setting.Fill("ChatBurst", &c.ChatBurst, 8),
 		setting.Fill("MaxEventsPerTick", &c.MaxEventsPerTick, 20_000),

@@ -39,6 +39,7 @@ type entry struct {
 	// Players only.
 	account      string
 	noCarry      bool
+	away         bool
 	askedDuring  fray.Life // the life that came before the last stay in PreSpawn
 	weights      []weight  // of others in the view, by slot
 	requested    bool      // he has asked to spawn in this PreSpawn

@@ -70,6 +70,10 @@ func (g *game) line(event world.Event) string {
 		return fmt.Sprintf("spawn %s life %d", n(e.Who), e.Life)
 	case world.Leave:
 		return fmt.Sprintf("leave %s: %s", e.Name, e.Reason)
+	case world.Away:
+		return fmt.Sprintf("away %s: %s, %v", n(e.Player), e.Reason, e.Stays)
+	case world.Resume:
+		return "resume " + n(e.Player)
 	case world.Shot:
 		return "shot by " + n(e.Attacker)
 	case world.Hit:

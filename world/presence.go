@@ -19,8 +19,14 @@ type Newcomer struct {
 	Account string
 	// NoCarry is set if his client cannot play a carry.
 	NoCarry bool
-	// Data is the host's own. It is passed on in [Connect], and not kept.
+	// Data is the host's own. It is passed on in [Connect] or [Resume], and not kept.
 	Data any
+	// Resumes, if set, is the player whom they have proved to be, away or not.
+	// Name and Account then count for nothing.
+	Resumes fray.ID
+	// Received is their client's word on how many of the host's reliable messages it
+	// has had, over all its connections. For a client that has just started it is 0.
+	Received uint64
 }
 
 // LeaveReason says why a player left.
@@ -37,9 +43,17 @@ const (
 	LeaveDropped  LeaveReason = "dropped" // his client flooded, lagged or broke the protocol
 )
 
+func (r LeaveReason) clean() LeaveReason {
+	return LeaveReason(text.Cut(text.Clean(string(r)), maxLine))
+}
+
 // Join adds a player in PreSpawn and raises [Connect]. If his account is in
 // the world already, that player leaves first; a handler, hook or timer cannot
 // wait for that, and is refused with [ErrNested].
+//
+// A newcomer who names a player in Resumes takes that player over, and so does one
+// whose account's player is away or would linger. Join then returns the ID that
+// they had, and raises [Resume].
 func (in *Input) Join(n Newcomer) (fray.ID, error) {
 	id, err := in.Admit(n)
 	in.w.dispatch()
@@ -55,6 +69,12 @@ func (in *Input) Admit(n Newcomer) (fray.ID, error) {
 	}
 	w := in.w
 	w.dispatch() // frees the names and slots of those who have left
+	if id := w.returning(n); !id.IsZero() {
+		if err := w.resume(id, n); err != nil {
+			return fray.ID{}, err
+		}
+		return id, nil
+	}
 	if err := cmp.Or(w.checkRoom(), in.replace(n)); err != nil {
 		return fray.ID{}, err
 	}
@@ -67,11 +87,7 @@ func (in *Input) Admit(n Newcomer) (fray.ID, error) {
 	e.speed, e.defaultSpeed = status.Pace.Speed, status.Pace.Speed
 	w.Spawns.preview(e)
 
-	w.tell(e, w.State.baseline)
-	for key, value := range w.State.AllGlobal() {
-		w.tell(e, StateNotice{Key: key, Value: value})
-	}
-	w.tell(e, PaceNotice{status.Pace})
+	w.tellStanding(e)
 	w.raise(Connect{Player: e.id, Name: w.Name(e.id), Account: n.Account, Data: n.Data})
 	return e.id, nil
 }
@@ -105,7 +121,7 @@ func (in *Input) replace(n Newcomer) error {
 // Leave removes a player whose connection has ended, and raises [Leave].
 // Doing so for one who is already leaving is harmless.
 func (in *Input) Leave(id fray.ID, reason LeaveReason) error {
-	err := in.w.seeOff(id, LeaveReason(text.Cut(text.Clean(string(reason)), maxLine)), "")
+	err := in.w.seeOff(id, reason.clean(), "")
 	in.w.dispatch()
 	return err
 }
@@ -139,6 +155,7 @@ func (w *World) dismiss(e *entry, reason LeaveReason, why string) {
 }
 
 func (w *World) leave(e *entry, reason LeaveReason, why string) {
+	w.endAbsence(e)
 	w.withdraw(e)
 	w.tell(e, DropNotice{Reason: reason, Text: why})
 	w.raise(Leave{Player: e.id, Name: w.Name(e.id), Reason: reason, Text: why})

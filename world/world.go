@@ -53,11 +53,12 @@ type World struct {
 	combat *combat.System
 	carry  *carry.System
 
-	entries []*entry // by slot
-	corpses corpses
-	bus     bus
-	timers  timers
-	outbox  queue.Queue[Effect]
+	entries  []*entry  // by slot
+	absences []absence // in the order of their start
+	corpses  corpses
+	bus      bus
+	timers   timers
+	outbox   queue.Queue[Effect]
 }
 
 // New returns an empty world, or an error that names a bad field of cfg.
@@ -136,7 +137,7 @@ func (w *World) advance(dt time.Duration, jump bool) {
 			if jump {
 				w.spawn.Postpone(step)
 			}
-			w.step(step)
+			w.step(step, jump)
 		}
 		for _, tick := range w.timers.everyTick.list {
 			w.bus.guard("a tick function", func() { (*tick)(dt) })
@@ -145,7 +146,7 @@ func (w *World) advance(dt time.Duration, jump bool) {
 	w.dispatch()
 }
 
-func (w *World) step(dt time.Duration) {
+func (w *World) step(dt time.Duration, jump bool) {
 	end := w.now.Add(dt)
 	w.runTimers(end)
 	w.now = end
@@ -156,6 +157,9 @@ func (w *World) step(dt time.Duration) {
 	w.settle()
 	w.spawn.Advance(end)
 	w.settle()
+	if !jump { // nobody could come back during one
+		w.expireAbsences(dt)
+	}
 	w.corpses.expire()
 	w.dispatch()
 }

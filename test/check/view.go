@@ -63,7 +63,7 @@ func View(w *world.World, c *fraytest.Client, radius float32) error {
 func StatusOf(c world.Character) wire.Status {
 	status := wire.Status{
 		ID: c.ID, Team: c.Team, Dead: c.Phase == spawn.Dead, KnockedOut: c.KnockedOut,
-		Frozen: c.Frozen, Invulnerable: c.Invulnerable, CarryPhase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed,
+		Frozen: c.Frozen, Invulnerable: c.Invulnerable, CarryPhase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed, Away: c.Away,
 	}
 	switch {
 	case c.Carrying:

@@ -28,6 +28,8 @@ type Config struct {
 	Rand          io.Reader
 	Logger        *slog.Logger
 
+	// Resumable is set if the host keeps players who are away.
+	Resumable    bool
 	RequireCarry bool
 	Login        func(context.Context, Login) (Account, error)
 	LoginTimeout time.Duration
@@ -65,6 +67,11 @@ type Arrival struct {
 	// Account has the name that the client asked for, unless the login gave another.
 	Account      Account
 	Capabilities wire.Capabilities
+	// Comeback is the client's. One with a secret has not logged in: the host must
+	// turn it away unless it knows the secret.
+	Comeback wire.Comeback
+	// Draining says that the host must turn the client away unless it is coming back.
+	Draining bool
 	// Behind holds the messages that followed the hello in its datagram. They
 	// are valid until Admit returns.
 	Behind []link.Message

@@ -20,6 +20,9 @@ const (
 	maxCredential   = 8 << 10
 )
 
+// NoNewcomers is what a server that drains tells them.
+var NoNewcomers = wire.Disconnect{Code: wire.CodeShutdown, Text: "The server takes no new players."}
+
 // stage is how far a caller has come.
 type stage uint8
 
@@ -37,6 +40,7 @@ type caller struct {
 	deadline     time.Time // of the stage
 	name         string
 	capabilities wire.Capabilities
+	comeback     wire.Comeback
 	cancelLogin  context.CancelFunc
 }
 
@@ -69,6 +73,9 @@ func (g *Gate) hear(c *caller, messages []link.Message) {
 
 func (g *Gate) greet(c *caller, hello *wire.ClientHello, behind []link.Message) {
 	c.name, c.capabilities = hello.Name, hello.Capabilities
+	if g.cfg.Resumable {
+		c.comeback = hello.Comeback
+	}
 	switch {
 	case len(hello.Name) > maxName:
 		g.turnAway(c, wire.CodeName, "The name is too long.")
@@ -76,7 +83,7 @@ func (g *Gate) greet(c *caller, hello *wire.ClientHello, behind []link.Message) 
 		g.turnAway(c, wire.CodeLogin, "The credential is too long.")
 	case g.cfg.RequireCarry && hello.Capabilities&wire.CanCarry == 0:
 		g.turnAway(c, wire.CodeUnsupported, "This server needs a client that supports carrying.")
-	case g.cfg.Login == nil || g.Draining():
+	case g.cfg.Login == nil || c.comeback.Secret != "" || g.shut():
 		g.admit(c, Account{}, behind)
 	case g.logins == g.cfg.MaxLogins:
 		g.turnAway(c, wire.CodeFull, "Too many players are logging in. Try again in a moment.")
@@ -127,10 +134,13 @@ func (g *Gate) finishLogin(r loginResult) {
 	}
 }
 
+// shut reports whether nobody can get in: no newcomer, and nobody who was away.
+func (g *Gate) shut() bool { return g.Draining() && !g.cfg.Resumable }
+
 // admit gives a caller's connection to the host.
 func (g *Gate) admit(c *caller, account Account, behind []link.Message) {
-	if g.Draining() {
-		g.turnAway(c, wire.CodeShutdown, "The server takes no new players.")
+	if g.shut() {
+		g.turnAway(c, NoNewcomers.Code, NoNewcomers.Text)
 		return
 	}
 	p, line := c.port, new(c.Line)
@@ -138,7 +148,9 @@ func (g *Gate) admit(c *caller, account Account, behind []link.Message) {
 	p.listener.Detach(c.Conn)
 	p.lines[c.Conn.Token()] = line
 	account.Name = cmp.Or(account.Name, c.name)
-	g.host.Admit(Arrival{Line: line, Account: account, Capabilities: c.capabilities, Behind: behind})
+	g.host.Admit(Arrival{
+		Line: line, Account: account, Capabilities: c.capabilities, Comeback: c.comeback, Draining: g.Draining(), Behind: behind,
+	})
 }
 
 func (g *Gate) checkDeadline(c *caller) {

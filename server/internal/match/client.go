@@ -22,6 +22,7 @@ type client struct {
 	conn   *link.Conn // the line's, one step nearer
 	player fray.ID    // nobody unless the connection is a member's
 	over   bool       // it has ended, and has been counted
+	pass   *pass      // nil unless the match is resumable
 	outage outage
 	viewer replica.Viewer
 }
@@ -160,9 +161,21 @@ func (m *Match) lose(c *client) {
 	player := c.player
 	if m.part(c); !player.IsZero() {
 		// The player may have been kicked, and be gone already.
-		_ = m.world.Input.Leave(player, leaveReason(c.conn.Err()))
+		_ = m.world.Input.Disconnect(player, leaveReason(c.conn.Err()), m.windowAfter(c.conn.Err()))
 		m.deliver()
+		if who, _ := m.world.Character(player); who.Away && !who.Leaving {
+			m.members.setAway(m.members.of(player), true)
+		}
 	}
+}
+
+// windowAfter returns how long a player may take to come back after their
+// connection has ended with err. Only a bad network earns that.
+func (m *Match) windowAfter(err error) time.Duration {
+	if errors.Is(err, wire.CodeTimeout) || errors.Is(err, wire.CodeSlow) {
+		return m.cfg.ResumeWindow
+	}
+	return 0
 }
 
 // part takes a connection that has ended away from its member.
@@ -173,6 +186,7 @@ func (m *Match) part(c *client) {
 	m.Counts.Disconnect(c.conn.Err())
 	m.cfg.Logger.Debug("connection ended", "player", c.player, "addr", c.conn.Addr(), "reason", c.conn.Err())
 	if member := m.members.of(c.player); member != nil {
+		member.endOldPasses()
 		member.client, member.last = nil, c.peer()
 		m.replica.Remove(&c.viewer)
 	}

@@ -29,6 +29,9 @@ func (m *Match) hear(c *client, messages []link.Message) {
 		if c.player.IsZero() {
 			return
 		}
+		if in.Reliable && c.pass != nil {
+			c.pass.taken++
+		}
 		if m.decoded[in.Kind] == nil {
 			m.decoded[in.Kind] = wire.New(in.Kind)
 		}

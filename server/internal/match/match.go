@@ -7,6 +7,7 @@
 package match
 
 import (
+	"io"
 	"log/slog"
 	"time"
 
@@ -21,7 +22,10 @@ import (
 // Config holds a match's settings, with the defaults filled in.
 type Config struct {
 	replica.Config
-	Logger *slog.Logger
+	ResumeWindow  time.Duration
+	MaxPerAddress int
+	Rand          io.Reader
+	Logger        *slog.Logger
 }
 
 // Match is a world and its members.
@@ -92,6 +96,8 @@ func (m *Match) apply(e *world.Effect) {
 	case world.DropNotice:
 		m.dismiss(e.Subject, n)
 		return
+	case world.ResumeNotice:
+		return // Admit has acted on it
 	case world.GrantNotice, world.WarpNotice:
 		if member := m.members.of(e.Subject); member != nil && member.client != nil {
 			member.client.outage.pause()

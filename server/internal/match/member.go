@@ -1,13 +1,11 @@
 package match
 
 import (
-	"errors"
 	"net/netip"
 	"time"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/table"
-	"github.com/fray/fray/server/internal/gate"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
@@ -15,14 +13,21 @@ import (
 // member is a player whom the match has admitted. It outlives their connection.
 type member struct {
 	player  fray.ID
-	present bool    // the world has yet to say that they have left
-	client  *client // nil while they have no connection
-	last    Peer    // the connection as it ended
+	present bool             // the world has yet to say that they have left
+	client  *client          // nil while they have no connection
+	last    Peer             // the connection as it ended
+	away    bool             // they are present, and have lost their connection
+	drop    world.DropNotice // how they left
+	// origin is where they first joined from. It does not follow them, or two
+	// addresses would let any number in.
+	origin netip.Prefix
+	passes []*pass // those that are good, oldest first
 }
 
 type members struct {
-	bySlot  []member // each stays until its slot is taken again
-	present int
+	bySlot        []member // each stays until its slot is taken again
+	present, away int
+	byOrigin      map[netip.Prefix]int // of those present
 }
 
 // of returns the member that id is or was, or nil.
@@ -36,45 +41,44 @@ func (ms *members) of(id fray.ID) *member {
 // Players returns how many members have not left.
 func (m *Match) Players() int { return m.members.present }
 
-// Admit makes a player of a client, if the world will have them.
-func (m *Match) Admit(a gate.Arrival) {
-	w, c := m.world, &client{match: m, line: a.Line, conn: a.Line.Conn}
-	a.Line.Owner, m.clients = c, append(m.clients, c)
-	id, err := w.Input.Admit(world.Newcomer{
-		Name: a.Account.Name, Account: a.Account.ID, Data: a.Account.Data, NoCarry: a.Capabilities&wire.CanCarry == 0,
-	})
-	if err != nil {
-		m.hangUp(c, wire.Disconnect{Code: joinCode(err), Text: err.Error()})
-		return
-	}
-	m.cfg.Logger.Debug("player joined", "player", id, "name", w.Name(id), "addr", c.conn.Addr())
-	// The outbox may hold effects from before the player joined, among them the
-	// drop of the slot's last holder. Theirs begin with the first about them.
-	for effect := range w.Outbox() {
-		if c.player.IsZero() && effect.Subject == id {
-			m.seat(c, id, a.Capabilities)
-		}
-		m.apply(&effect)
-	}
-	w.Advance(0) // the handlers of Connect
-	m.deliver()
-	m.hear(c, a.Behind)
-}
+// Away returns how many of those have no connection.
+func (m *Match) Away() int { return m.members.away }
 
-func (m *Match) seat(c *client, id fray.ID, capabilities wire.Capabilities) {
-	ms := &m.members
+func (ms *members) add(id fray.ID, origin netip.Prefix) *member {
+	if ms.byOrigin == nil {
+		ms.byOrigin = map[netip.Prefix]int{}
+	}
 	ms.bySlot = table.Reach(ms.bySlot, int(id.Slot))
-	ms.bySlot[id.Slot] = member{player: id, present: true, client: c}
+	ms.bySlot[id.Slot] = member{player: id, present: true, origin: origin}
 	ms.present++
-	c.player = id
-	m.replica.Add(&c.viewer, id, capabilities, c)
+	ms.byOrigin[origin]++
+	return &ms.bySlot[id.Slot]
 }
 
-func joinCode(err error) wire.DisconnectCode {
-	if errors.Is(err, fray.ErrFull) || errors.Is(err, fray.ErrBacklog) {
-		return wire.CodeFull
+func (ms *members) remove(mb *member, drop world.DropNotice) {
+	ms.setAway(mb, false)
+	mb.present, mb.drop = false, drop
+	ms.present--
+	if ms.byOrigin[mb.origin]--; ms.byOrigin[mb.origin] == 0 {
+		delete(ms.byOrigin, mb.origin)
 	}
-	return wire.CodeName
+}
+
+func (ms *members) setAway(mb *member, away bool) {
+	switch {
+	case away && !mb.away:
+		ms.away++
+	case mb.away && !away:
+		ms.away--
+	}
+	mb.away = away
+}
+
+// originOf treats an IPv6 /64 as one address, since one subscriber holds all of it.
+func originOf(addr netip.AddrPort) netip.Prefix {
+	ip := addr.Addr().Unmap()
+	origin, _ := ip.Prefix(min(ip.BitLen(), 64)) // the length fits either family
+	return origin
 }
 
 // dismiss lets go of a member who has left the world.
@@ -83,8 +87,7 @@ func (m *Match) dismiss(id fray.ID, drop world.DropNotice) {
 	if member == nil || !member.present {
 		return // the host added this player itself
 	}
-	member.present = false
-	m.members.present--
+	m.members.remove(member, drop)
 	if member.client != nil {
 		m.hangUp(member.client, wire.Disconnect{Code: disconnectCode(drop.Reason), Text: drop.Text})
 	}
@@ -109,6 +112,7 @@ type Peer struct {
 	Loss    float64
 	Backlog int
 	InView  int
+	Away    bool
 	LossOut float64
 	Rate    int
 	Silence time.Duration
@@ -121,7 +125,9 @@ func (m *Match) Peer(id fray.ID) (Peer, bool) {
 	case member == nil || m.world.InSlot(id.Slot) != id:
 		return Peer{}, false
 	case member.client == nil:
-		return member.last, true
+		last := member.last
+		last.Away = member.away
+		return last, true
 	default:
 		return member.client.peer(), true
 	}

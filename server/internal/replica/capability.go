@@ -6,7 +6,7 @@ import (
 )
 
 // spoken is the capabilities that a server answers to in its hello.
-const spoken = wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts
+const spoken = wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume
 
 // reduce returns what is left of m for a client with some capabilities: m itself,
 // a copy without the fields that it does not know, or nil.
@@ -15,6 +15,18 @@ func reduce(m wire.Message, has wire.Capabilities) wire.Message {
 	case *wire.Downed:
 		if has&wire.CanRevive == 0 {
 			return nil
+		}
+	case *wire.Status:
+		if has&wire.CanResume == 0 && m.Away {
+			older := *m
+			older.Away = false
+			return &older
+		}
+	case *wire.Appear:
+		if has&wire.CanResume == 0 && m.Status.Away {
+			older := *m
+			older.Status.Away = false
+			return &older
 		}
 	case *wire.Death:
 		if has&wire.CanRevive == 0 && !m.Finisher.IsZero() {

@@ -75,16 +75,23 @@ func New(w *world.World, cfg Config) *Replica {
 	}
 }
 
-// Add starts v as the client of a player, with the server's hello.
-func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities, pipe Pipe) {
+// Add starts v as the client of a player, with the server's hello. Without a secret
+// in resumption, that says nothing of resuming.
+func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities, pipe Pipe, resumption wire.Resumption) {
 	*v = Viewer{player: player, capabilities: capabilities & spoken, mail: mail{pipe: pipe}}
 	r.viewers = table.Reach(r.viewers, int(player.Slot))
 	r.viewers[player.Slot] = v
-	r.tell(v, &wire.ServerHello{
+	hello := &wire.ServerHello{
 		Player: player, Name: r.world.Name(player), Reported: r.cfg.Reported,
 		TickRate: uint16(r.cfg.TickRate), ViewDelay: r.cfg.ViewDelay(), Time: r.world.Uptime(),
 		Capabilities: v.capabilities,
-	})
+	}
+	if resumption.Secret == "" {
+		hello.Capabilities &^= wire.CanResume
+	} else if hello.Capabilities&wire.CanResume != 0 {
+		hello.Resumption = resumption
+	}
+	r.tell(v, hello)
 	r.openCatalog(v)
 	r.report(v)
 }

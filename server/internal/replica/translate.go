@@ -81,7 +81,7 @@ func statusOf(c *world.Character) wire.Status {
 	status := wire.Status{
 		ID: c.ID, Team: c.Team,
 		Dead: c.Phase == spawn.Dead, KnockedOut: c.KnockedOut, Frozen: c.Frozen, Invulnerable: c.Invulnerable,
-		CarryPhase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed,
+		CarryPhase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed, Away: c.Away,
 	}
 	if c.Carrying {
 		status.Carrying = c.Carry.Body
