@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/client"
 	"github.com/fray/fray/combat"
 	"github.com/fray/fray/fraytest"
 	"github.com/fray/fray/server"
+	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
@@ -141,6 +143,43 @@ func TestANewerValueDoesNotOvertakeWhatWouldUndoIt(t *testing.T) {
 	wantEqual(t, "her rounds", ann.Inventory(), map[fray.Weapon]uint32{combat.Rifle: 7})
 	seen, _ := ann.Character(bob.ID())
 	wantEqual(t, "Bob is dead", seen.Dead, true)
+}
+
+func TestTheTeleportThatPinsAPlayerComesAfterTheStatusThatHoldsThem(t *testing.T) {
+	h := harnessWith(t, server.Config{})
+	w, ann := h.World, h.Spawn("Ann", fray.Vec3{})
+	jam(t, h, ann)
+	to := func(x float32) error { return w.Teleport(ann.ID(), fray.Place{Pos: fray.Vec3{X: x}}) }
+	noError(t, errors.Join(to(1), w.SetFrozen(ann.ID(), true), to(2)))
+	h.Reset()
+	ann.SetNetwork(fraytest.Network{})
+	wantState(t, h, ann)
+	last := ""
+	for _, m := range fraytest.Received[wire.Message](ann) {
+		if m.Kind() == wire.KindStatus || m.Kind() == wire.KindTeleport {
+			last = m.Kind().String()
+		}
+	}
+	wantEqual(t, "the last of the two", last, "Teleport")
+}
+
+func TestAPoseThatOvertakesAWaitingArrivalIsSentAgain(t *testing.T) {
+	h := harnessWith(t, server.Config{})
+	ann := h.Dial(client.Config{Name: "Ann", Without: wire.CanJoinParts})
+	h.RunUntil("Ann has joined", ann.Joined)
+	noError(t, h.World.Spawns.Spawn(ann.ID(), spawn.Order{}))
+	h.Advance(time.Second)
+	for range 2 {
+		noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, largest)}))
+	}
+	for range 8 {
+		ann.DropNext(wire.KindAppear)
+	}
+	guard, goal := npcAt(t, h, "Guard", fray.Vec3{}), fray.Vec3{X: 1}
+	noError(t, h.World.NPCs.Walk(guard, goal, 10))
+	h.Advance(10 * time.Second)
+	seen, _ := ann.Character(guard)
+	wantEqual(t, "the guard's place", seen.Place.Pos, goal)
 }
 
 func TestStateWaitsForItsCharacterAndIsSkippedOnceTheyAreGone(t *testing.T) {

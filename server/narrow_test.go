@@ -126,16 +126,20 @@ func TestTheHostsDataGetsThroughMoreNewsThanALinkCarries(t *testing.T) {
 	ann := h.Spawn("Ann", fray.Vec3{})
 	ids, team := guards(t, h, ann, 200), fray.Team(0)
 	ann.SetNetwork(downlink(256_000))
+	fill(t, 0, 4000, h.World.Send, ann.ID())
+	h.Advance(15 * time.Second) // in which the news earns no right to the link
 	h.World.EveryTick(func(time.Duration) {
 		team++
 		for _, id := range ids {
 			noError(t, h.World.SetTeam(id, team))
 		}
 	})
+	h.Advance(time.Second)
+	h.Reset()
 	h.Advance(5 * time.Second)
-	noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, largest)}))
-	h.Advance(8 * time.Second)
-	wantEqual(t, "messages", len(fraytest.Received[*wire.Custom](ann)), 1)
+	if data, news := len(fraytest.Received[*wire.Custom](ann)), len(fraytest.Received[*wire.Status](ann)); data < 12 || news < 2500 {
+		t.Errorf("%d messages and %d changes of status arrived", data, news)
+	}
 }
 
 func TestUnreliableMessagesAndSnapshotsDoNotStarveEachOther(t *testing.T) {

@@ -117,10 +117,11 @@ test("a walk comes in short changes and ends at its exact pose, after which noth
 });
 
 test("a long message goes there and back", async () => {
-  const data = Uint8Array.from({ length: 12_000 }, (_, i) => i % 251);
+  const data = Uint8Array.from({ length: 65_536 }, (_, i) => i % 251);
   ann.session.custom({ topic: 7, data });
   await until("it is back", () => ann.heard.Custom.length > 0);
   assert.deepEqual(ann.heard.Custom, [{ type: "Custom", topic: 7, data, unreliable: false }]);
+  assert.ok(ann.session.server.capabilities.parts);
 });
 
 test("a client whose timer never fires, as in a hidden tab, still plays", async (t) => {

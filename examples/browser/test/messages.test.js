@@ -5,7 +5,7 @@ import { decode, encode } from "../static/fray/messages.js";
 import { goldenChanges, goldenMessages, toHex } from "./fixtures.js";
 
 const names = { ID: "id", Gen: "generation", Pos: "position", Color: "colour", Ammo: "rounds", Type: "hitType" };
-const capabilities = ["carry", "catalog", "revive", "lean"];
+const capabilities = ["carry", "catalog", "revive", "lean", "parts"];
 const fromBase64 = (text) => new Uint8Array(Buffer.from(text, "base64"));
 
 /** The golden file has only the bytes of these. */
@@ -33,7 +33,7 @@ const decodeHex = (kind, hex) => decode({ kind, body: fromHex(hex), reliable: tr
 
 test("the golden file has every kind", () => {
   const kinds = new Set(goldenMessages.map(({ kind }) => kind));
-  for (let kind = 1; kind <= 39; kind++) assert.ok(kinds.has(kind), `kind ${kind}`);
+  for (let kind = 1; kind <= 40; kind++) assert.ok(kinds.has(kind), `kind ${kind}`);
 });
 
 for (const { name, kind, reliable, hex, value } of goldenMessages) {
@@ -45,7 +45,7 @@ for (const { name, kind, reliable, hex, value } of goldenMessages) {
     assert.deepEqual({ ...packet, body: toHex(packet.body) }, { kind, reliable, body: hex });
   });
 
-  if (message.type === "Custom") continue;
+  if (message.type === "Custom" || message.type === "Part") continue;
   test(`${name} is dropped if it is cut short, and may be lengthened`, () => {
     for (let end = 0; end < hex.length; end += 2) {
       // Cut where a group of appended fields begins, it is an older peer's message.

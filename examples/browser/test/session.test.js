@@ -105,3 +105,26 @@ test("only a server that knows of reviving is asked to", () => {
     assert.deepEqual(sent.filter(({ type }) => type === "Revive").map(({ victim }) => victim), want);
   }
 });
+
+test("parts join the next reliable message of the host's, unless that makes it too long", () => {
+  const { session } = spawned();
+  const heard = [];
+  session.on("Custom", ({ data }) => heard.push([...data]));
+  const part = (data) => session.receive({ type: "Part", data });
+  const custom = (byte, unreliable) => session.receive({ type: "Custom", topic: 0, data: Uint8Array.of(byte), unreliable });
+  part(Uint8Array.of(1));
+  custom(9, true);
+  part(Uint8Array.of(2));
+  custom(3, false);
+  part(new Uint8Array(65_536));
+  custom(4, false);
+  custom(5, false);
+  assert.deepEqual(heard, [[9], [1, 2, 3], [5]]);
+});
+
+test("a report that cannot be sent costs no health", () => {
+  const { session, sent } = spawned();
+  sent.push = () => assert.fail("no room");
+  assert.throws(() => session.report({ attacker: BOB, weapon: 31, part: 3, amount: 50 }), /no room/);
+  assert.deepEqual([session.self.health, session.self.armour], [100, 10]);
+});

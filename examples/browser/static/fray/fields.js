@@ -43,6 +43,8 @@ export const f32 = { read: (r) => r.f32(), write: (w, value) => w.f32(value) };
 export const u16 = { read: (r) => r.u16(), write: (w, value) => w.u16(value) };
 /** @type {Field<Bytes>} */
 export const bytes = { read: (r) => r.bytes(), write: (w, value) => w.bytes(value) };
+/** @type {Field<Bytes>} */
+export const rest = { read: (r) => r.rest(), write: (w, value) => w.put(value) };
 /** @type {Field<number>} */
 export const turn = { read: (r) => r.u16() / TURN, write: (w, value) => w.u16(Math.round(value * TURN)) };
 

@@ -3,7 +3,7 @@
 import { Reader, orNull } from "./bytes.js";
 import { changes } from "./changes.js";
 import {
-  appended, bytes, f32, flags, id, list, look, ms, multipliers, n8, n16, n32, place, pose, record, run, text, toBytes, turn, u16,
+  appended, bytes, f32, flags, id, list, look, ms, multipliers, n8, n16, n32, place, pose, record, rest, run, text, toBytes, turn, u16,
   unread, vec,
 } from "./fields.js";
 
@@ -20,7 +20,7 @@ import {
 const FIRST_CUSTOM = 128;
 const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot", "LeanSnapshot", "Ack"]);
 
-const capabilities = record({ flags: flags("carry", "catalog", "revive", "lean") });
+const capabilities = record({ flags: flags("carry", "catalog", "revive", "lean", "parts") });
 const grant = { life: n32, warp: n32, look, place };
 const status = {
   id,
@@ -85,6 +85,7 @@ const layouts = {
   Revive: [37, { life: n32, victim: id }],
   LeanSnapshot: [38, { number: u16, time: ms, changes }],
   Ack: [39, { newest: u16, missed: n32 }],
+  Part: [40, { data: rest }],
 };
 
 /** @type {{type: string, kind: number, body: Field<any>}[]} */

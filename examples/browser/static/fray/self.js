@@ -66,14 +66,17 @@ export class Self {
     return this.#remaining("armour");
   }
 
+  /** The seq with which to report the next loss. */
+  get nextSeq() {
+    return this.#seq + 1;
+  }
+
   /**
    * Numbers a loss, which counts against his health until the server has settled it.
    * @param {{health: number, armour: number}} loss
-   * @returns {number} The seq to report it with.
    */
   lose({ health, armour }) {
     this.#unsettled.push({ seq: ++this.#seq, health, armour });
-    return this.#seq;
   }
 
   /** @param {import("./messages.js").Message} m Ignored unless it is about him. */

@@ -3,6 +3,7 @@
 import { NOBODY, isNobody, sameId } from "./fields.js";
 import { Fights } from "./fights.js";
 import { Acks } from "./lean.js";
+import { Parts } from "./parts.js";
 import { Self } from "./self.js";
 import { View, setState } from "./view.js";
 
@@ -30,6 +31,7 @@ export class Session {
   #now;
   #fights = new Fights();
   #acks = new Acks();
+  #parts = new Parts();
   #listeners = new Map();
   /** The server's clock less ours. */
   #offset = -Infinity;
@@ -44,7 +46,7 @@ export class Session {
   constructor({ name, credential = new Uint8Array(0), carry = true }, send, now) {
     this.#send = send;
     this.#now = now;
-    send({ type: "ClientHello", name, credential, capabilities: { carry, catalog: true, revive: true, lean: true } });
+    send({ type: "ClientHello", name, credential, capabilities: { carry, catalog: true, revive: true, lean: true, parts: true } });
   }
 
   /** The time on the server's clock at which to draw others. One whose poses come seldom is drawn further behind. */
@@ -111,6 +113,7 @@ export class Session {
   /**
    * Sends one of the host's own messages.
    * @param {{topic: number, data: Bytes, unreliable?: boolean}} message
+   * @throws {import("./reliable.js").Backlog} If too much waits to be sent, as the calls for other actions do too.
    */
   custom(message) {
     this.#send({ ...message, type: "Custom" });
@@ -146,7 +149,8 @@ export class Session {
     if (!self.alive || self.health === 0) return;
     const armour = Math.min(amount * (1 - (this.weapons.get(weapon)?.pierce ?? 0)), self.armour);
     const loss = { armour, health: Math.min(amount - armour, self.health) };
-    this.#act({ type: "DamageReport", seq: self.lose(loss), attacker, weapon, part, ...loss });
+    this.#act({ type: "DamageReport", seq: self.nextSeq, attacker, weapon, part, ...loss });
+    self.lose(loss); // only now, since sending can be refused
     if (this.server?.reported && self.health === 0) this.#send({ type: "DeathReport", life: self.life, pose: this.poseOf(self) });
   }
 
@@ -173,7 +177,7 @@ export class Session {
   /** @param {Message} message From the server. */
   receive(message) {
     if (message.type === "ServerHello") this.server ??= message;
-    if (!this.server) return;
+    if (!this.server || !this.#parts.join(message)) return;
     if (message.type === "ServerHello" || message.type === "ServerKeepalive" || message.type === "Snapshot") this.#setClock(message.time);
     if (message.type === "LeanSnapshot") {
       this.#setClock(message.time);
