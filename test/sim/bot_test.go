@@ -34,6 +34,8 @@ type bot struct {
 	s    *sim
 	name string
 
+	released   bool // it declares only what the first release had
+	narrowed   bool // it has had a narrow link, on which news may overtake a broadcast
 	vanished   bool
 	quit       bool
 	lossy      bool
@@ -91,6 +93,9 @@ func (s *sim) dial(seat int) {
 	b := &bot{s: s, name: s.botName()}
 	cfg := client.Config{Name: s.retyped(b.name), NoCarry: s.chance(0.05), TrustAnyServer: true}
 	cfg.Limits.Timeout = timeout
+	if b.released = seat%4 == 1 || seat%8 == 2; b.released {
+		cfg.Without = ^wire.CanCarry
+	}
 	if seat%2 == 0 {
 		cfg.Credential = []byte{'A' + byte(seat), byte(s.IntN(256))}
 	}
@@ -304,7 +309,7 @@ func (b *bot) hear(m wire.Message) {
 			b.s.failf("%s heard the broadcast %d, want %d", b.name, binary.BigEndian.Uint32(m.Data), b.heard)
 			return
 		}
-		if b.told != b.due[0] {
+		if b.told != b.due[0] && !b.narrowed {
 			b.s.failf("by the broadcast %d, %s was told %+v, want %+v", b.heard, b.name, b.told, b.due[0])
 		}
 		b.due = b.due[1:]

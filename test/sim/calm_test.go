@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -49,15 +50,35 @@ func (s *sim) expectViewsToHeal() {
 	s.play(time.Second)
 	s.await("every view matches the server's", 2*timeout, func() error {
 		for b := range s.present {
-			if err := cmp.Or(check.View(s.w, b.Client, viewRadius), b.checkCaughtUp(), b.checkSeesDowned()); err != nil {
+			if err := cmp.Or(check.View(s.w, b.Client, viewRadius), b.checkCaughtUp(), b.checkExactPoses(), b.checkSeesDowned()); err != nil {
 				return fmt.Errorf("%s (%v): %w", b.name, b.ID(), err)
 			}
 		}
 		return nil
 	})
-	for range s.present {
-		s.counts["view compared"]++
+	for b := range s.present {
+		if s.counts["view compared"]++; b.released {
+			s.counts["released view compared"]++
+		}
 	}
+}
+
+// checkExactPoses holds a client with lean snapshots to every bit of each pose.
+func (b *bot) checkExactPoses() error {
+	for pose := range b.s.w.Poses() {
+		seen, ok := b.Character(pose.ID)
+		if !ok {
+			continue
+		}
+		if seen.Weapon != pose.Weapon || !bytes.Equal(seen.Extra, pose.Extra) {
+			return fmt.Errorf("%v holds %v and %x, want %v and %x", pose.ID, seen.Weapon, seen.Extra, pose.Weapon, pose.Extra)
+		}
+		// The player's own load is drawn with them, by their own unrounded heading.
+		if !b.released && seen.CarriedBy != b.ID() && (seen.Place.Pos != pose.Place.Pos || seen.Place.Heading != pose.Place.Heading) {
+			return fmt.Errorf("%v is drawn at %+v, want %+v", pose.ID, seen.Place, pose.Place)
+		}
+	}
+	return nil
 }
 
 func (b *bot) checkCaughtUp() error {
@@ -167,6 +188,10 @@ func (b *bot) connect() {
 			Delay: s.upTo(150 * time.Millisecond), Jitter: s.upTo(100 * time.Millisecond),
 		}
 		pick(s, &n.Up, &n.Down).Loss = pick(s, 0, 0, 0, 0.25)
+		if n.Down.Bandwidth = pick(s, 0, 0, 0, 256_000, 64_000); n.Down.Bandwidth > 0 {
+			s.counts["narrow link"]++
+			b.narrowed, n.Down.Queue = true, pick(s, 4<<10, 32<<10)
+		}
 	}
 	n.Up.MaxDatagram, n.Down.MaxDatagram = wire.MaxDatagram, wire.MaxDatagram
 	if b.lossy {
