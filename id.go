@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// ID names one character for as long as it exists. The zero value is nobody.
+// ID names one character or object for as long as it exists. The zero value is nobody.
 // A slot that is reused has a new Gen, so an old ID never names a newcomer.
 type ID struct{ Slot, Gen uint32 }
 

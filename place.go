@@ -26,6 +26,14 @@ func (p Place) Ahead(metres float32) Vec3 {
 	return p.Pos.Add(way.Scale(metres))
 }
 
+// Lerp returns the place that lies the fraction t of the way from p to q, turning
+// the shorter way. It is in p's interior and virtual world.
+func (p Place) Lerp(q Place, t float32) Place {
+	turn := NormalHeading(q.Heading-p.Heading+180) - 180
+	p.Pos, p.Heading = p.Pos.Lerp(q.Pos, t), NormalHeading(p.Heading+turn*t)
+	return p
+}
+
 // NormalHeading brings a finite angle in degrees into [0, 360).
 func NormalHeading(degrees float32) float32 {
 	if degrees > 0 && degrees < 360 {

@@ -65,6 +65,9 @@ func New(cfg Config) (*Roster, error) {
 // MaxSlots returns the number of players' slots.
 func (r *Roster) MaxSlots() int { return r.cfg.MaxSlots }
 
+// MaxEntities returns the number of slots for NPCs and corpses.
+func (r *Roster) MaxEntities() int { return r.cfg.MaxEntities }
+
 // Add enters c under a new ID, which it returns; c.ID is ignored. A player's
 // name must pass the name rule and be free. The names of others are kept as
 // given, less control characters, up to 64 characters.

@@ -160,6 +160,8 @@ func (w *World) dispatch() {
 			w.release(last.Player)
 		case Destroy:
 			w.release(last.Who)
+		case Use:
+			w.used(&last)
 		}
 	}
 }

@@ -131,7 +131,7 @@ func (c *Carries) SetGrabRules(rules carry.GrabRules) error {
 		value = fmt.Sprintf(`{"range":%v,"speed":%v,"corpses":%t,"players":%t,"npcs":%t}`,
 			r.Range, r.Speed, !r.NoCorpses, !r.NoPlayers, !r.NoNPCs)
 	}
-	c.w.State.store(nil, carryKey, value)
+	c.w.State.store(fray.ID{}, carryKey, value)
 	return nil
 }
 
@@ -145,7 +145,7 @@ func (c *Carries) SetGrabbable(id fray.ID, grabbable bool) error {
 	if grabbable {
 		value = ""
 	}
-	c.w.State.store(c.w.entry(id), carryKey, value)
+	c.w.State.store(id, carryKey, value)
 	return nil
 }
 

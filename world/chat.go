@@ -12,7 +12,6 @@ import (
 	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/refuse"
 	"github.com/fray/fray/internal/text"
-	"github.com/fray/fray/spawn"
 )
 
 // The longest texts, in characters.
@@ -94,12 +93,7 @@ func (c *Chat) SendNear(centre fray.Place, radius float32, line Line) error {
 	if err = cmp.Or(badPlace, refuse.UnlessAmount("radius", radius), err); err != nil {
 		return err
 	}
-	var near []*entry
-	for e := range w.players {
-		if at := w.placeOf(e); e.phase != spawn.PreSpawn && at.Meets(centre) && at.Pos.Dist(centre.Pos) <= radius {
-			near = append(near, e)
-		}
-	}
+	near := w.playersNear(centre, radius)
 	if err := notice.reserve(slices.Values(near)); err != nil {
 		return err
 	}

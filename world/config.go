@@ -34,6 +34,8 @@ type Config struct {
 	// MaxCorpses is how many are kept; the oldest that nobody carries makes
 	// way. Default 256.
 	MaxCorpses int
+	// MaxObjects is how many objects there can be. Default 50,000; at most 1,048,576.
+	MaxObjects int
 	// FightTime is how long both parties of a hit count as [carry.Fighting]. Default 10 s.
 	FightTime time.Duration
 	// NoFights leaves marking fights to the host.
@@ -83,6 +85,7 @@ func (c *Config) fill() error {
 		setting.Bounds(c.Bounds),
 		setting.Fill("CorpseTime", &c.CorpseTime, 0),
 		setting.Fill("MaxCorpses", &c.MaxCorpses, 256),
+		setting.FillUpTo("MaxObjects", &c.MaxObjects, 50_000, 1<<20),
 		setting.Fill("FightTime", &c.FightTime, 10*time.Second),
 		setting.Fill("LingerTime", &c.LingerTime, 0),
 		setting.Fill("ChatInterval", &c.ChatInterval, 500*time.Millisecond),

@@ -64,6 +64,7 @@ func (w *World) add(c roster.Character, e *entry) error {
 	e.id, e.kind = id, c.Kind
 	w.entries = table.Reach(w.entries, int(id.Slot))
 	w.entries[id.Slot] = e
+	w.locate(e, w.placeOf(e))
 	return nil
 }
 
@@ -82,7 +83,7 @@ func (w *World) target(id fray.ID) (*entry, error) {
 	e := w.entry(id)
 	switch {
 	case e == nil:
-		return nil, refuse.Unknown(id)
+		return nil, w.noCharacter(id)
 	case e.leaving:
 		return nil, refuse.Because(ErrLeaving, "They are leaving.")
 	}

@@ -61,7 +61,7 @@ func (n *NPCs) Destroy(id fray.ID) error {
 	e := n.w.entry(id)
 	switch {
 	case e == nil:
-		return refuse.Unknown(id)
+		return n.w.noCharacter(id)
 	case e.kind == fray.Player:
 		return refuse.Because(ErrWrongKind, "A player cannot be destroyed; kick him.")
 	case !e.leaving:

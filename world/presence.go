@@ -137,7 +137,7 @@ func (w *World) seeOff(id fray.ID, reason LeaveReason, why string) error {
 	e := w.entry(id)
 	switch {
 	case e == nil:
-		return refuse.Unknown(id)
+		return w.noCharacter(id)
 	case e.kind != fray.Player:
 		return refuse.Because(ErrWrongKind, "Only a player can leave or be kicked.")
 	case !e.leaving:
@@ -164,6 +164,7 @@ func (w *World) leave(e *entry, reason LeaveReason, why string) {
 // release frees the slot of a character whose last event has been handled.
 func (w *World) release(id fray.ID) {
 	w.combat.Forget(id)
+	w.objects.Forget(id)
 	w.must(w.roster.Remove(id))
 	w.entries[id.Slot] = nil
 }

@@ -180,6 +180,7 @@ func (w *World) spawnEvent(event spawn.Event) {
 		w.granted(e, event.Grant)
 	case spawn.EventSpawned:
 		e.phase, e.visible = spawn.Alive, true
+		w.locate(e, w.placeOf(e))
 		w.announce(e)
 		w.raise(Spawn{Who: e.id, Kind: e.kind, Life: e.life, Place: w.placeOf(e), Respawn: event.Grant.Respawn})
 	case spawn.EventTimedOut:
@@ -237,6 +238,7 @@ func (w *World) withdraw(e *entry) {
 	w.corpses.abandon(e.id)
 	w.hide(e)
 	e.leaving = true
+	w.locate(e, w.placeOf(e))
 	w.spawn.Forget(e.id)
 }
 
@@ -269,6 +271,7 @@ func (w *World) jump(e *entry, to fray.Place) {
 // glide moves a character a step.
 func (w *World) glide(e *entry, to fray.Place) {
 	w.must(w.roster.SetPlace(e.id, to))
+	w.locate(e, to)
 	w.combat.Track(w.now, e.id, to.Pos)
 }
 

@@ -114,6 +114,7 @@ func (s *Spawns) Recall(id fray.ID) error {
 		w.settle()
 		w.hide(e)
 		e.phase, e.requested = spawn.PreSpawn, false
+		w.locate(e, w.placeOf(e))
 		w.tell(e, RecallNotice{Life: e.life})
 		w.announce(e)
 	}

@@ -21,6 +21,7 @@ func (in *Input) Stalled(skipped time.Duration) {
 	}
 	w.spawn.Stalled(w.now, skipped)
 	w.combat.Stalled(w.now, skipped)
+	w.objects.Stalled(skipped)
 	w.Chat.shared.Skip(skipped)
 	w.Chat.grace.Stalled(w.now, skipped)
 	for e := range w.players {

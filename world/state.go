@@ -23,7 +23,7 @@ const (
 const carryKey = "carry"
 
 // State holds what clients are told about the world at large: its baseline, and
-// a small map of strings for the world and for each character.
+// a small map of strings for the world, for each character and for each object.
 type State struct {
 	w        *World
 	global   map[string]string
@@ -52,21 +52,21 @@ func (s *State) SetBaseline(b Baseline) error {
 	return nil
 }
 
-// Get returns a value of a character. A key that is not set has the value "".
+// Get returns a value of a character or an object. A key that is not set has the value "".
 func (s *State) Get(of fray.ID, key string) string { return s.read(of)[key] }
 
-// All yields the keys and values of a character, sorted by key.
+// All yields the keys and values of a character or an object, sorted by key.
 func (s *State) All(of fray.ID) iter.Seq2[string, string] { return sorted(s.read(of)) }
 
-// Set sets a value of a character, for him and those who see him. An empty value
-// removes the key.
+// Set sets a value of a character or an object, for them and those who see them.
+// An empty value removes the key.
 //
-// He has up to 64 keys. A key is 1 to 64 bytes of UTF-8 and a value up to 512.
+// Each has up to 64 keys. A key is 1 to 64 bytes of UTF-8 and a value up to 512.
 // The key "carry" is the server's.
 func (s *State) Set(of fray.ID, key, value string) error {
-	e, err := s.w.target(of)
-	if err = cmp.Or(err, checkState(s.read(of), key, value)); err == nil {
-		s.store(e, key, value)
+	err := cmp.Or(s.w.targetAny(of), checkState(s.read(of), key, value))
+	if err == nil {
+		s.store(of, key, value)
 	}
 	return err
 }
@@ -81,14 +81,25 @@ func (s *State) AllGlobal() iter.Seq2[string, string] { return sorted(s.global) 
 func (s *State) SetGlobal(key, value string) error {
 	err := cmp.Or(s.w.checkRoom(), checkState(s.global, key, value))
 	if err == nil {
-		s.store(nil, key, value)
+		s.store(fray.ID{}, key, value)
 	}
 	return err
 }
 
 func (s *State) read(of fray.ID) map[string]string {
-	if e := s.w.entry(of); e != nil {
-		return e.state
+	if state := s.of(of); state != nil {
+		return *state
+	}
+	return nil
+}
+
+// of returns where the state of a character or an object is kept, or nil.
+func (s *State) of(id fray.ID) *map[string]string {
+	if e := s.w.entry(id); e != nil {
+		return &e.state
+	}
+	if object := s.w.objects.Get(id); object != nil {
+		return &object.State
 	}
 	return nil
 }
@@ -126,15 +137,20 @@ func checkState(state map[string]string, key, value string) error {
 	return nil
 }
 
-// store sets a value of e, or of the world if e is nil.
-func (s *State) store(e *entry, key, value string) {
-	state, effect := &s.global, Effect{Audience: ToEveryone}
-	if e != nil {
-		state, effect = &e.state, Effect{Audience: ToSubjectAndViewers, Subject: e.id}
+// store sets a value of a character or an object, or of the world for nobody.
+func (s *State) store(of fray.ID, key, value string) {
+	state, audience := &s.global, ToEveryone
+	if !of.IsZero() {
+		state, audience = s.of(of), ToSubjectAndViewers
 	}
+	if (*state)[key] != value {
+		putState(state, key, value)
+		s.w.post(Effect{Audience: audience, Subject: of, Notice: StateNotice{Of: of, Key: key, Value: value}})
+	}
+}
+
+func putState(state *map[string]string, key, value string) {
 	switch {
-	case (*state)[key] == value:
-		return
 	case value == "":
 		delete(*state, key)
 	case *state == nil:
@@ -142,6 +158,4 @@ func (s *State) store(e *entry, key, value string) {
 	default:
 		(*state)[key] = value
 	}
-	effect.Notice = StateNotice{Of: effect.Subject, Key: key, Value: value}
-	s.w.post(effect)
 }

@@ -29,8 +29,8 @@ type weight struct {
 	value float32
 }
 
-// SetWeight says how much a character matters to one player, until either is
-// gone. Everyone's weight is 1 at first.
+// SetWeight says how much a character or an object matters to one player, until
+// either is gone. Everyone's weight is 1 at first.
 //
 // Where not all fit in the player's view or connection, a character counts as if
 // its distance were divided by its weight, and with a weight above 1 it ranks
@@ -42,8 +42,7 @@ type weight struct {
 func (v *Views) SetWeight(player, of fray.ID, value float32) error {
 	w := v.w
 	e, err := w.targetOf(fray.Player, player)
-	_, unknown := w.target(of)
-	if err = cmp.Or(err, unknown, refuse.UnlessAmount("weight", value)); err != nil {
+	if err = cmp.Or(err, w.targetAny(of), refuse.UnlessAmount("weight", value)); err != nil {
 		return err
 	}
 	if player == of {
@@ -75,8 +74,8 @@ func (v *Views) Weight(player, of fray.ID) float32 {
 	return 1
 }
 
-// Weights yields the characters whose weight for a player is not 1, in the order
-// of their slots. The loop must not change that player's weights.
+// Weights yields the characters and objects whose weight for a player is not 1, in
+// the order of their slots. The loop must not change that player's weights.
 func (v *Views) Weights(player fray.ID) iter.Seq2[fray.ID, float32] {
 	return func(yield func(fray.ID, float32) bool) {
 		e := v.w.entry(player)
@@ -84,7 +83,7 @@ func (v *Views) Weights(player fray.ID) iter.Seq2[fray.ID, float32] {
 			return
 		}
 		for _, weight := range e.weights {
-			if v.w.entry(weight.of) != nil && !yield(weight.of, weight.value) {
+			if (v.w.entry(weight.of) != nil || v.w.objects.Get(weight.of) != nil) && !yield(weight.of, weight.value) {
 				return
 			}
 		}

@@ -19,8 +19,10 @@ import (
 	"github.com/fray/fray/carry"
 	"github.com/fray/fray/combat"
 	"github.com/fray/fray/internal/queue"
+	"github.com/fray/fray/internal/space"
 	"github.com/fray/fray/roster"
 	"github.com/fray/fray/spawn"
+	"github.com/fray/fray/world/internal/objects"
 )
 
 // The reasons that this package adds to those of the packages that it ties together.
@@ -39,6 +41,7 @@ type World struct {
 	Combat  *Combat
 	Carries *Carries
 	NPCs    *NPCs
+	Objects *Objects
 	Chat    *Chat
 	State   *State
 	Views   *Views
@@ -52,6 +55,11 @@ type World struct {
 	spawn  *spawn.System
 	combat *combat.System
 	carry  *carry.System
+
+	objects *objects.System
+
+	indexed
+	unseen space.Index // the players who have been granted a spawn, but cannot be seen yet
 
 	entries  []*entry  // by slot
 	absences []absence // in the order of their start
@@ -86,6 +94,7 @@ func New(cfg Config) (*World, error) {
 		return nil, err
 	}
 	w.Spawns, w.Combat, w.Carries, w.NPCs = &Spawns{w}, &Combat{w: w}, &Carries{w: w}, &NPCs{w: w}
+	w.openObjects()
 	w.Chat = &Chat{w: w, commands: map[string]*func(Command){}}
 	w.State, w.Views = &State{w: w}, &Views{w}
 	w.Input = &Input{w: w, refusals: map[fray.Reason]uint64{}}
@@ -104,7 +113,7 @@ func (w *World) Uptime() time.Duration { return w.now.Sub(w.cfg.Start) }
 func (w *World) Seed() uint64 { return w.cfg.Seed }
 
 // MaxSlots returns the number of players' slots. NPCs and corpses take the
-// slots from there up.
+// slots from there up, and objects those above theirs.
 func (w *World) MaxSlots() int { return w.roster.MaxSlots() }
 
 // Advance is one tick: it moves the clock on by dt, lets what is due happen,
@@ -150,6 +159,7 @@ func (w *World) step(dt time.Duration, jump bool) {
 	end := w.now.Add(dt)
 	w.runTimers(end)
 	w.now = end
+	w.objects.Advance(end)
 	w.NPCs.walk(dt)
 	w.combat.Advance(end)
 	w.settle()
