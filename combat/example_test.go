@@ -57,7 +57,7 @@ func Example() {
 		blow, err := fights.WeighClaim(now, combat.Claim{Attacker: ann, Victim: bob, Weapon: combat.Rifle, Part: part})
 		check(err)
 		if blow.Part == fray.Head { // the game's own rule
-			blow.Health *= 3
+			blow.Scale(3)
 		}
 		check(fights.Commit(now, blow))
 		tell(fights, now)
@@ -129,4 +129,29 @@ func ExampleSystem_Afflict() {
 	// player 1 loses 40
 	// player 1 loses 20
 	// player 0 killed player 1
+}
+
+// With Config.Downed a lethal hit leaves time for a teammate to help.
+func ExampleSystem_AskRevive() {
+	fights, err := combat.New(players{0: {}, 1: {X: 1}}, combat.Config{Downed: combat.DownedRules{BleedOut: 30 * time.Second}})
+	check(err)
+	ann, bob, now := fray.IDOf(0), fray.IDOf(1), time.Now()
+	blow, err := fights.WeighDamage(combat.Damage{Victim: bob, Weapon: combat.Fall, Amount: 500})
+	check(errors.Join(err, fights.Commit(now, blow)))
+
+	now = now.Add(10 * time.Second)
+	downed, _ := fights.Downed(now, bob)
+	fmt.Println(downed.Left, "left")
+	check(fights.AskRevive(now, combat.Revive{Reviver: ann, Victim: bob}))
+	fights.Advance(now.Add(5 * time.Second))
+	for e := range fights.Events() {
+		fmt.Println(e.Kind)
+	}
+	// Output:
+	// 20s left
+	// hit
+	// downed
+	// revive started
+	// revive ended
+	// revived
 }

@@ -25,11 +25,11 @@ var sorts = []struct {
 	targets int
 }{
 	{combat.Weapon{Name: "hitscan", Class: combat.ClassFirearm, Range: 120, Interval: 100 * ms}, 1},
-	{combat.Weapon{Name: "pellets", Class: combat.ClassFirearm, Range: 25, Interval: 500 * ms, Pellets: 8}, 2},
-	{combat.Weapon{Name: "melee", Class: combat.ClassMelee, Range: 2, Interval: 200 * ms}, 1},
-	{combat.Weapon{Name: "cleave", Class: combat.ClassMelee, Range: 2.5, Interval: 400 * ms, Victims: 3}, 3},
-	{combat.Weapon{Name: "projectile", Class: combat.ClassProjectile, Range: 80, Interval: 200 * ms, Speed: 40}, 1},
-	{combat.Weapon{Name: "thrown", Class: combat.ClassExplosive, Range: 40, Interval: 400 * ms, Speed: 20, Radius: 6}, 3},
+	{combat.Weapon{Name: "pellets", Class: combat.ClassFirearm, Range: 25, Interval: 300 * ms, Pellets: 8}, 2},
+	{combat.Weapon{Name: "melee", Class: combat.ClassMelee, Range: 2, Interval: 100 * ms}, 1},
+	{combat.Weapon{Name: "cleave", Class: combat.ClassMelee, Range: 2.5, Interval: 200 * ms, Victims: 3}, 3},
+	{combat.Weapon{Name: "projectile", Class: combat.ClassProjectile, Range: 80, Interval: 100 * ms, Speed: 40}, 1},
+	{combat.Weapon{Name: "thrown", Class: combat.ClassExplosive, Range: 40, Interval: 200 * ms, Speed: 20, Radius: 6}, 3},
 }
 
 // skirmish is an honest attacker who strafes at 4 m/s, and targets who run in and
