@@ -20,7 +20,9 @@ const (
 )
 
 // Move sets the player's pose, which the next frames carry. While he is dead,
-// knocked out, carried or frozen his position stays as it is.
+// knocked out, carried or frozen his position stays as it is, with two exceptions.
+// With Self.Crawl he moves, and should keep to that pace. And a body that is dead
+// or knocked out falls to a position that is straight below it, within 0.5 m.
 //
 // Like the other calls for what a player does, it only fails for a value that
 // cannot be sent, with a *[fray.Refusal] that names the limit, or for a connection
@@ -32,7 +34,11 @@ func (c *Client) Move(pose wire.Pose) error {
 		return err
 	}
 	s := &c.self
-	if s.ready = s.Spawned; !s.Alive() || s.Down() {
+	switch s.ready = s.Spawned; {
+	case !s.Spawned || !s.CarriedBy.IsZero():
+		return nil
+	case s.Dead || (s.KnockedOut && (s.Crawl == 0 || s.Frozen)):
+		c.fall(pose.Pos)
 		return nil
 	}
 	if !s.Frozen {

@@ -69,7 +69,7 @@ type Config struct {
 }
 
 func (c *Config) capabilities() wire.Capabilities {
-	can := wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume
+	can := wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume | wire.CanCrawl | wire.CanFall
 	if !c.NoCarry {
 		can |= wire.CanCarry
 	}
@@ -245,7 +245,7 @@ func (c *Client) routine() wire.Message {
 			return &wire.RequestSpawn{Life: s.Life}
 		}
 	// One frame a tick on average, and a late step does not cost the next its frame.
-	case s.ready && !s.Dead && s.CarriedBy.IsZero() && (c.sends.Allow(c.now, tick, tick) || c.acted):
+	case s.ready && (!s.Dead || s.fell) && s.CarriedBy.IsZero() && (c.sends.Allow(c.now, tick, tick) || c.acted):
 		c.frame = wire.Frame{Warp: s.warp, Pace: s.paceSerial, Pose: s.pose()}
 		return &c.frame
 	}

@@ -97,6 +97,9 @@ func (c *Client) apply(msg wire.Message) bool {
 		s.settle()
 	case *wire.Item:
 		s.setItem(m)
+	case *wire.KnockOut:
+		s.Crawl, s.wakesAt = m.Crawl, m.WakesAt
+		return false // the Status that follows is the event
 	case *wire.Status:
 		c.setStatus(m)
 	case *wire.Appear:
@@ -132,7 +135,9 @@ func (c *Client) spawn(grant *wire.SpawnPlayer) bool {
 
 func (c *Client) setStatus(m *wire.Status) {
 	if m.ID == c.self.ID {
-		c.self.Status = *m
+		if c.self.Status = *m; !m.KnockedOut {
+			c.self.Crawl, c.self.wakesAt = 0, 0
+		}
 		c.resume.stage = steady // it ends what a resumed client is told
 	} else if o := c.view.find(m.ID); o != nil {
 		o.Status = *m

@@ -3,6 +3,7 @@ package client
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/wire"
@@ -18,6 +19,8 @@ type Self struct {
 	// SpeedLimit is what the server holds him to, in metres a second. While he
 	// carries, Status.Speed is the pace to keep.
 	SpeedLimit float32
+	// Crawl is the pace at which they may move while knocked out, or 0.
+	Crawl float32
 }
 
 // Alive reports whether he has spawned and not died.
@@ -25,7 +28,9 @@ func (s Self) Alive() bool { return s.Spawned && !s.Dead }
 
 type self struct {
 	Self
-	ready      bool // to send frames in this life
+	ready      bool          // to send frames in this life
+	fell       bool          // since the last warp, so frames go on though they are dead
+	wakesAt    time.Duration // on the server's clock; 0 unless a knock-out has a timer
 	warp       uint32
 	paceSerial uint32
 	extra      [fray.MaxExtra]byte
@@ -66,7 +71,7 @@ func (s *self) grant(g *wire.SpawnPlayer, ready bool) bool {
 // teleport ignores a warp that a later one has overtaken, as a lost first grant can be.
 func (s *self) teleport(warp uint32, to fray.Place) {
 	if int32(warp-s.warp) > 0 {
-		s.warp, s.Place = warp, to
+		s.warp, s.Place, s.fell = warp, to, false
 	}
 }
 

@@ -42,5 +42,6 @@ func additions() []addition {
 		}},
 		{"Status with away", &wire.Status{ID: fray.ID{Slot: 3, Gen: 1}, Away: true}},
 		{"Appear with away", &wire.Appear{Status: wire.Status{ID: fray.ID{Slot: 3, Gen: 1}, Away: true}, Name: "Ann", Look: fray.Look{Variant: 1}}},
+		{"KnockOut", &wire.KnockOut{WakesAt: 90 * time.Second, Crawl: 0.75}},
 	}
 }

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"time"
+
 	"github.com/fray/fray"
 )
 
@@ -55,5 +57,21 @@ func (m *CarryEnd) fields(c codec) codec {
 	c.id(&m.Body)
 	c.text(&m.Reason)
 	c.place(&m.Rest)
+	return c
+}
+
+// KnockOut gives the terms of the player's own knock-out. It comes before each
+// [Status] that has them knocked out, and holds until one does not. It needs [CanCrawl].
+type KnockOut struct {
+	WakesAt time.Duration // on the server's clock; 0: when woken
+	Crawl   float32       // metres a second; 0: they lie still
+}
+
+// Kind returns [KindKnockOut].
+func (*KnockOut) Kind() Kind { return KindKnockOut }
+
+func (m *KnockOut) fields(c codec) codec {
+	c.millis(&m.WakesAt)
+	c.float(&m.Crawl)
 	return c
 }

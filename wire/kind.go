@@ -62,6 +62,7 @@ const (
 	KindLeanSnapshot
 	KindAck
 	KindPart
+	KindKnockOut
 
 	// KindCustom is the first of the kinds that are kept for the host: a
 	// [Custom] message has this kind plus its topic.
@@ -112,6 +113,7 @@ var kinds = [...]struct {
 	KindLeanSnapshot:    {"LeanSnapshot", empty[LeanSnapshot]},
 	KindAck:             {"Ack", empty[Ack]},
 	KindPart:            {"Part", empty[Part]},
+	KindKnockOut:        {"KnockOut", empty[KnockOut]},
 }
 
 func empty[T any, P interface {

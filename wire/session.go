@@ -25,6 +25,11 @@ const (
 	CanJoinParts
 	// CanResume brings the [Resumption] in the hello, and Away in [Status].
 	CanResume
+	// CanCrawl brings [KnockOut].
+	CanCrawl
+	// CanFall lets a client that is dead or knocked out send a [Frame] from straight
+	// below, to bring its body down.
+	CanFall
 )
 
 // ClientHello is a client's first message, once the link is encrypted.

@@ -8,6 +8,9 @@ func (r *Replica) Apply(e *world.Effect) {
 		r.remove(e.Subject)
 		return
 	}
+	if status, ok := e.Notice.(world.StatusNotice); ok && status.KnockedOut {
+		r.tellKnockOut(e.Subject, status.Crawl)
+	}
 	source := r.translate(e)
 	whole, ok := r.encode(source)
 	if !ok {

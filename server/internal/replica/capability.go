@@ -6,7 +6,7 @@ import (
 )
 
 // spoken is the capabilities that a server answers to in its hello.
-const spoken = wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume
+const spoken = wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume | wire.CanCrawl | wire.CanFall
 
 // reduce returns what is left of m for a client with some capabilities: m itself,
 // a copy without the fields that it does not know, or nil.
