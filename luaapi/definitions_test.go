@@ -219,6 +219,8 @@ func TestEventsPassWhatTheDefinitionsSay(t *testing.T) {
 	g.hit(g.w.InSlot(1000), bob, combat.Sword, 100)
 	g.hit(ann, g.w.InSlot(1000), combat.Sword, 100)
 	g.advance(5 * time.Second)
+	_, err := g.w.Input.Join(world.Newcomer{Resumes: ann})
+	g.ok(err)
 	g.ok(g.w.Input.Leave(ann, world.LeaveQuit))
 	g.mode.Close()
 

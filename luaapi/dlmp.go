@@ -38,6 +38,12 @@ var objectEvents = eventTable{
 	"player_disconnect": func(s *script, h handler) {
 		listen(s, func(e world.Leave) { s.call(h, e.Player, e.Reason) })
 	},
+	"player_away": func(s *script, h handler) {
+		listen(s, func(e world.Away) { s.call(h, e.Player, e.Reason, e.Stays.Seconds()) })
+	},
+	"player_resume": func(s *script, h handler) {
+		listen(s, func(e world.Resume) { s.call(h, e.Player) })
+	},
 }
 
 func hearConnect(s *script, h handler) {

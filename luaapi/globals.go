@@ -15,7 +15,7 @@ import (
 // callbacks names the global functions that a script may define.
 var callbacks = []string{
 	"OnGameModeInit", "OnGameModeExit", "OnTick",
-	"OnPlayerConnect", "OnPlayerRequestSpawn", "OnPlayerSpawn", "OnPlayerDisconnect",
+	"OnPlayerConnect", "OnPlayerRequestSpawn", "OnPlayerSpawn", "OnPlayerDisconnect", "OnPlayerAway", "OnPlayerResume",
 	"OnPlayerText", "OnPlayerCommandText",
 	"OnPlayerDamage", "OnPlayerDeath", "OnPlayerCorpse", "OnActorDeath", "OnActorArrive",
 	"OnPlayerKnockedOut", "OnPlayerWake", "OnPlayerCarry", "OnPlayerCarryStart", "OnPlayerCarryEnd",
@@ -54,6 +54,10 @@ func (s *script) callBack(event world.Event) {
 		s.playerCallback("OnPlayerSpawn", e.Who)
 	case world.Leave:
 		s.playerCallback("OnPlayerDisconnect", e.Player, e.Reason)
+	case world.Away:
+		s.playerCallback("OnPlayerAway", e.Player, e.Reason, e.Stays.Seconds())
+	case world.Resume:
+		s.playerCallback("OnPlayerResume", e.Player)
 	case world.Death:
 		if s.playerCallback("OnPlayerDeath", e.Victim, e.Killer); !s.isPlayer(e.Victim) {
 			s.callback("OnActorDeath", e.Victim, e.Killer)

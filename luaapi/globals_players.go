@@ -23,6 +23,7 @@ func (s *script) playerFunctions() library {
 			who, _ := w.Character(c.Player(1))
 			return c.Return(who.InWorld())
 		},
+		"IsPlayerAway":          reader(pid, func(c *Call, who world.Character) Result { return c.Return(who.Away) }),
 		"GetPlayerName":         reader(pid, answerName),
 		"GetPlayerPos":          reader(pid, answerPosition),
 		"GetPlayerYaw":          reader(pid, func(c *Call, who world.Character) Result { return c.Return(who.Place.Heading) }),

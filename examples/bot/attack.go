@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/client"
 	"github.com/fray/fray/combat"
 )
 
@@ -63,21 +64,23 @@ func (b *Bot) attack() error {
 	if weapon.Radius > 0 {
 		return b.throw(weapon, b.around(target.Place.Pos, 2))
 	}
-	return b.shoot(weapon, target.ID, target.Place.Pos)
+	return b.shoot(weapon, target)
 }
 
-// shoot fires at someone whose feet are at a point. Where the server resolves
-// damage it claims a hit; elsewhere that is for the victim to report.
-func (b *Bot) shoot(weapon combat.Weapon, victim fray.ID, feet fray.Vec3) error {
+// claims reports whether a hit on someone is for the attacker to claim. Otherwise
+// it is for the victim to report, which one who is away cannot.
+func (b *Bot) claims(victim client.Character) bool { return !b.client.Reported() || victim.Away }
+
+func (b *Bot) shoot(weapon combat.Weapon, victim client.Character) error {
 	height := bodyHeight * (0.3 + 0.7*b.rand.Float32())
-	aim, hit := feet.Add(fray.Vec3{Z: height}), b.chance(accuracy)
+	aim, hit := victim.Place.Pos.Add(fray.Vec3{Z: height}), b.chance(accuracy)
 	if !hit {
 		aim = b.around(aim, 2*hitRadius)
 	}
-	if err := b.client.Shoot(weapon.ID, aim); err != nil || !hit || b.client.Reported() {
+	if err := b.client.Shoot(weapon.ID, aim); err != nil || !hit || !b.claims(victim) {
 		return err
 	}
-	return b.client.Claim(victim, weapon.ID, partAt(height))
+	return b.client.Claim(victim.ID, weapon.ID, partAt(height))
 }
 
 func (b *Bot) throw(grenade combat.Weapon, at fray.Vec3) error {

@@ -61,7 +61,7 @@ func New(c *client.Client, cfg Config) *Bot {
 func (b *Bot) Hear(event wire.Message) error {
 	switch e := event.(type) {
 	case *wire.Shot:
-		if b.client.Reported() {
+		if b.client.Reported() && !b.client.Resuming() {
 			return b.witness(e)
 		}
 	case *wire.Refused:
@@ -77,7 +77,7 @@ func (b *Bot) Think(now time.Time) error {
 	// After a stall it carries on from where it is, and does not leap.
 	elapsed := min(now.Sub(b.now), 100*time.Millisecond)
 	b.now = now
-	if !b.client.Joined() {
+	if !b.client.Joined() || b.client.Resuming() {
 		return nil
 	}
 	if err := errors.Join(b.greet(), b.detonate()); err != nil {

@@ -132,12 +132,9 @@ func (b *Bot) explode(bl blast) error {
 }
 
 func (b *Bot) claimBlast(me client.Self, bl blast) error {
-	if b.client.Reported() {
-		return nil
-	}
 	var err error
 	for other := range b.client.View() {
-		if enemy(me, other) && !other.Invulnerable && bl.reaches(other.Place) {
+		if b.claims(other) && enemy(me, other) && !other.Invulnerable && bl.reaches(other.Place) {
 			err = errors.Join(err, b.client.Claim(other.ID, bl.weapon.ID, fray.NoPart))
 		}
 	}

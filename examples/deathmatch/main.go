@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/fray/fray/examples/bot"
 	"github.com/fray/fray/server"
@@ -53,7 +54,7 @@ func run(ctx context.Context, o options, out io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	srv, err := server.New(m.w, server.Config{Damage: o.damage})
+	srv, err := server.New(m.w, server.Config{Damage: o.damage, ResumeWindow: 30 * time.Second})
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,8 @@ func newMatch(seed uint64, report func(line string)) (*match, error) {
 		return nil, err
 	}
 	m := &match{w: w, board: newBoard(w, report), shielded: map[fray.ID]func(){}}
-	world.On(w, m.welcome)
+	world.On(w, func(e world.Connect) { m.welcome(e.Player) })
+	world.On(w, func(e world.Resume) { m.welcome(e.Player) }) // their game may have restarted
 	world.On(w, m.equip)
 	world.On(w, m.score)
 	world.On(w, func(e world.Shot) { m.unshield(e.Attacker) })
@@ -53,8 +54,10 @@ func newMatch(seed uint64, report func(line string)) (*match, error) {
 }
 
 // A newcomer waits in PreSpawn until he has picked a team.
-func (m *match) welcome(e world.Connect) {
-	m.tell(e.Player, "Pick a team: /team red, /team blue, or /team for the smaller one.")
+func (m *match) welcome(id fray.ID) {
+	if player, _ := m.w.Character(id); player.Team == fray.NoTeam {
+		m.tell(id, "Pick a team: /team red, /team blue, or /team for the smaller one.")
+	}
 }
 
 func (m *match) pickTeam(c world.Command) {

@@ -57,7 +57,7 @@ func (c *console) command(name, args string) error {
 func (c *console) listPlayers() {
 	c.log.Info("players", "count", c.w.Stats().Players, "mode", c.mode.Text())
 	for p := range c.w.Players() {
-		c.log.Info("player", "id", p.ID.Slot, "name", p.Name, "phase", p.Phase, "health", p.Health, "admin", c.mode.IsAdmin(p.ID))
+		c.log.Info("player", "id", p.ID.Slot, "name", p.Name, "phase", p.Phase, "health", p.Health, "admin", c.mode.IsAdmin(p.ID), "away", p.Away)
 	}
 }
 

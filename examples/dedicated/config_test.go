@@ -79,6 +79,12 @@ func TestConfigSetsTheRulesOfAFight(t *testing.T) {
 	}
 }
 
+func TestConfigSetsWhoStaysAndTheSampleResumes(t *testing.T) {
+	o := parse(t, "-config", write(t, "server.toml", "[server]\nresume_seconds = 1.5\nlinger_seconds = 2\nmax_per_address = 3"))
+	equal(t, "the settings", []any{o.server.ResumeWindow, o.world.LingerTime, o.server.MaxPerAddress}, []any{1500 * time.Millisecond, 2 * time.Second, 3})
+	equal(t, "the sample's window", parse(t, "-config", "server.toml").server.ResumeWindow, 30*time.Second)
+}
+
 func TestFlagsWinOverTheConfig(t *testing.T) {
 	o := parse(t, "-bots", "0", "-autospawn=false", "-config", "testdata/v1/server.toml", "-mode", "camp", "-http", "", "-seed", "0")
 	equal(t, "flags", []any{o.bots, o.autospawn, o.mode, o.http, o.world.Seed}, []any{0, false, "camp", "", uint64(0)})

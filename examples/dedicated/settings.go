@@ -58,6 +58,12 @@ func (o *options) settings(dir string) settings {
 		"server.view_radius":     number(&s.ViewRadius, 1, edge),
 		"server.max_in_view":     whole(&s.MaxInView, 1, 10_000),
 		"server.timeout_seconds": seconds(&s.Limits.Timeout, 2),
+		"server.resume_seconds": func(value any) error {
+			err := seconds(&s.ResumeWindow, 0)(value)
+			return must(err == nil && s.ResumeWindow <= 24*time.Hour, "a number from 0 to 86400")
+		},
+		"server.linger_seconds":  seconds(&w.LingerTime, 0),
+		"server.max_per_address": whole(&s.MaxPerAddress, 0, most),
 		"server.require_carry":   boolean(&s.RequireCarry),
 
 		"spawn.x":               number(&o.spawn.Pos.X, -edge, edge),

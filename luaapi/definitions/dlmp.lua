@@ -31,6 +31,8 @@ dlmp = {}
 ---@overload fun(name: "player_damage", fn: fun(victim: dlmp.Character, attacker: dlmp.Character?, weapon: integer, body_part: integer, amount: number)): boolean, string?
 ---@overload fun(name: "player_death", fn: fun(victim: dlmp.Character, killer: dlmp.Character?, weapon: integer, body_part: integer)): boolean, string?
 ---@overload fun(name: "player_disconnect", fn: fun(player: dlmp.Character, reason: string)): boolean, string?
+---@overload fun(name: "player_away", fn: fun(player: dlmp.Character, reason: string, seconds: number)): boolean, string?
+---@overload fun(name: "player_resume", fn: fun(player: dlmp.Character)): boolean, string?
 function dlmp.on(name, fn) end
 
 ---Makes everyone spawn at one point. With nil, the spawn policy chooses again.

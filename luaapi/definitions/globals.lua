@@ -116,6 +116,22 @@ function OnPlayerSpawn(pid) end
 ---@param reason string
 function OnPlayerDisconnect(pid, reason) end
 
+---Called when a player has lost their connection and stays in the world, for up to so many seconds.
+---OnPlayerResume or OnPlayerDisconnect follows.
+---@param pid integer
+---@param reason string
+---@param seconds number
+function OnPlayerAway(pid, reason, seconds) end
+
+---Called when a player who was away is back. They have missed what was said meanwhile.
+---@param pid integer
+function OnPlayerResume(pid) end
+
+---Reports whether a player is in the world without a connection.
+---@param pid integer
+---@return boolean? away
+function IsPlayerAway(pid) end
+
 ---Returns the players' ids, lowest first.
 ---@return integer[] pids
 function GetPlayers() end

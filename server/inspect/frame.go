@@ -36,6 +36,7 @@ type character struct {
 	person
 	State     string  `json:"state"`
 	Protected bool    `json:"protected,omitzero"`
+	Away      bool    `json:"away,omitzero"`
 	Health    float32 `json:"health"`
 	Armour    float32 `json:"armour,omitzero"`
 
@@ -58,7 +59,7 @@ type person struct {
 func describe(c *world.Character, peer server.Peer) character {
 	return character{
 		Slot: c.ID.Slot, Gen: c.ID.Gen, Life: c.Life, Kind: c.Kind.String(), person: person{c.Name, c.Team},
-		State: state(c), Protected: c.Invulnerable, Health: c.Health, Armour: c.Armour,
+		State: state(c), Protected: c.Invulnerable, Away: c.Away, Health: c.Health, Armour: c.Armour,
 		X: c.Place.Pos.X, Y: c.Place.Pos.Y, Heading: int(c.Place.Heading), Interior: c.Place.Interior, World: c.Place.World,
 		RTT: peer.RTT, Loss: float32(peer.Loss),
 	}

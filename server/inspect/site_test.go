@@ -72,6 +72,7 @@ type person struct {
 type character struct {
 	person
 	Kind, State     string
+	Away            bool
 	Health, X, Y    float32
 	Heading         int
 	Interior, World uint32
