@@ -45,7 +45,7 @@ func TestTheClientPlaysARealServer(t *testing.T) {
 	for _, way := range []world.Way{world.Resolved, world.Reported} {
 		t.Run(way.String(), func(t *testing.T) {
 			t.Parallel()
-			srv, err := server.New(newDuel(t), server.Config{Damage: way})
+			srv, err := server.New(newDuel(t), server.Config{Damage: way, ResumeWindow: time.Minute})
 			must(t, err)
 			socket, err := server.ListenUDP("127.0.0.1:0")
 			must(t, err)
@@ -73,6 +73,7 @@ func newDuel(t *testing.T) *world.World {
 	world.On(w, func(e world.Spawn) {
 		w.ReportError(errors.Join(w.Combat.Give(e.Who, combat.Rifle, 30), w.Combat.Give(e.Who, combat.Grenade, 2)))
 	})
+	world.On(w, func(e world.Resume) { w.ReportError(w.State.SetGlobal("received", strconv.FormatUint(e.Received, 10))) })
 	world.On(w, func(e world.Message) { w.ReportError(w.Send(e)) })
 	_, err = w.Chat.Handle("kickme", func(c world.Command) { w.ReportError(w.Kick(c.Player, "As you wish.")) })
 	must(t, errors.Join(err, w.Carries.SetGrabRules(carry.GrabRules{Enabled: true})))

@@ -9,6 +9,7 @@ const load = (path) => JSON.parse(readFileSync(new URL(`../../../wire/${path}`, 
 const spoken = [
   "ServerHello with capabilities", "Catalog", "Weapon", "Downed", "Revive", "Death with a finisher", "Part",
   "LeanSnapshot", "Ack", "Appear with a tag",
+  "ClientHello with a comeback", "ServerHello with a resumption", "Status with away", "Appear with away",
 ];
 
 export const goldenMessages = [

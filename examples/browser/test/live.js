@@ -20,13 +20,13 @@ const [port, key] = process.argv.slice(2);
 const clients = [];
 after(() => clients.forEach((client) => client.abandon({ code: Code.quit, text: "" })));
 
-function dial(name, pin = fromHex(key)) {
+function dial(name, pin = fromHex(key), secret = "") {
   const socket = createSocket("udp4").bind(0, "127.0.0.1");
   const lossy = (pass, count = 0) => (datagram) => {
     if (++count % 9 !== 0) pass(datagram);
     if (count % 4 === 0) pass(datagram);
   };
-  const client = new Client({ name, pin }, lossy((datagram) => socket.send(datagram, Number(port), "127.0.0.1")));
+  const client = new Client({ name, pin, secret }, lossy((datagram) => socket.send(datagram, Number(port), "127.0.0.1")));
   socket.on("message", lossy((datagram) => client.receive(datagram)));
   client.ended.then(() => socket.unref());
   clients.push(client);
@@ -133,6 +133,32 @@ test("a client whose timer never fires, as in a hidden tab, still plays", async 
   eve.session.say("žluťoučký 🐎");
   await until("Bob hears her", () => bob.heard.Chat.length > 0);
   assert.deepEqual([bob.heard.Chat[0].name, bob.heard.Chat[0].text], ["Eve", "žluťoučký 🐎"]);
+});
+
+test("a client resumes by itself, and both ends learn what was lost", async () => {
+  const cleo = await enter("Cleo");
+  const { client, session, heard } = cleo;
+  const [id, first, said] = [session.self.id, client.secret, []];
+  session.on("Status", (status) => status.away && said.push("away"));
+  session.on("ServerHello", ({ resumed, secret }) => said.push({ resumed, secret }, ...client.undelivered().map(({ topic }) => topic)));
+  session.custom({ topic: 1, data: Uint8Array.of(1) });
+  await until("the first is back", () => heard.Custom.length > 0);
+  client.abandon({ code: Code.timeout, text: "" });
+  session.custom({ topic: 2, data: Uint8Array.of(2) });
+  await until("she is away", () => session.resuming);
+  session.custom({ topic: 3, data: Uint8Array.of(3) });
+  await until("she is back", () => !session.resuming && session.find(ann.self.id));
+  assert.deepEqual(said, ["away", { resumed: true, secret: "" }, 2, 3]);
+  assert.deepEqual([session.self.id, session.self.inventory.size, session.self.weapon], [id, 2, RIFLE.id]);
+  assert.deepEqual([...session.state].filter(([key]) => key === "received"), [["received", "1"]]);
+
+  const heir = dial("Cleo", fromHex(key), client.secret);
+  assert.equal((await client.ended).code, Code.replaced);
+  await until("the heir has her", () => heir.session.self.alive && !heir.session.resuming);
+  assert.deepEqual(heir.session.self.id, id);
+  assert.equal((await dial("Cleo", fromHex(key), first).ended).code, Code.name); // a used secret, and so a newcomer
+  assert.throws(() => new Client({ name: "Cleo", secret: "nonsense" }, () => {}), RangeError);
+  heir.quit();
 });
 
 test("a kick comes with its text, and nothing before it was refused", async () => {

@@ -28,6 +28,9 @@ export function fromHex(digits) {
   return Uint8Array.from(digits.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 }
 
+/** @param {Bytes} bytes */
+export const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
 /** Takes fields from the front of some bytes. Every method may throw {@link Malformed}. */
 export class Reader {
   #bytes;

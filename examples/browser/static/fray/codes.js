@@ -17,6 +17,7 @@ export const Code = Object.freeze({
   protocol: 12,
   capability: 13,
   wrongKey: 14,
+  expired: 15,
 });
 
 /** @type {Record<number, string>} */
@@ -35,6 +36,7 @@ const sentences = {
   [Code.protocol]: "The protocol was broken.",
   [Code.capability]: "The client lacks something that the server requires.",
   [Code.wrongKey]: "The server's key is not the pinned one.",
+  [Code.expired]: "The game could not be resumed.",
 };
 
 /**

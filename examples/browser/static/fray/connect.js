@@ -32,15 +32,25 @@ export async function obstacle() {
  * @returns {Client}
  */
 export function connect(url, login) {
-  const socket = new WebSocket(url);
-  socket.binaryType = "arraybuffer";
-  const client = new Client(login, (datagram) => {
-    if (socket.readyState === WebSocket.OPEN && socket.bufferedAmount < MAX_BUFFERED) socket.send(datagram);
-  });
-  let text = "The server could not be reached.";
-  socket.onopen = () => (text = "");
-  socket.onmessage = ({ data }) => data instanceof ArrayBuffer && client.receive(new Uint8Array(data));
-  socket.onclose = () => client.abandon({ code: Code.timeout, text });
-  client.ended.then(() => socket.close());
+  /** @type {WebSocket | undefined} */
+  let socket;
+  const close = () => {
+    if (socket) Object.assign(socket, { onmessage: null, onclose: null }).close();
+  };
+  // Each attempt gets a socket of its own, since one that has fallen silent may still look open.
+  const reopen = () => {
+    close();
+    socket = Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
+    let text = "The server could not be reached.";
+    socket.onopen = () => (text = "");
+    socket.onmessage = ({ data }) => data instanceof ArrayBuffer && client.receive(new Uint8Array(data));
+    socket.onclose = () => client.abandon({ code: Code.timeout, text });
+  };
+  /** @param {import("./bytes.js").Bytes} datagram */
+  const transmit = (datagram) => {
+    if (socket?.readyState === WebSocket.OPEN && socket.bufferedAmount < MAX_BUFFERED) socket.send(datagram);
+  };
+  const client = new Client(login, transmit, reopen);
+  client.ended.then(close);
   return client;
 }

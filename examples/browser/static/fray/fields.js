@@ -36,7 +36,8 @@ const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 /** @type {(most: number) => Field<number>} */
 const number = (most) => ({ read: (r) => r.uvarint(most), write: (w, value) => w.uvarint(value, most) });
 
-export const [n8, n16, n32, ms] = [8, 16, 32, 53].map((bits) => number(2 ** bits - 1));
+export const [n8, n16, n32, n53] = [8, 16, 32, 53].map((bits) => number(2 ** bits - 1));
+export const ms = n53;
 /** @type {Field<number>} */
 export const f32 = { read: (r) => r.f32(), write: (w, value) => w.f32(value) };
 /** @type {Field<number>} */
@@ -47,19 +48,6 @@ export const bytes = { read: (r) => r.bytes(), write: (w, value) => w.bytes(valu
 export const rest = { read: (r) => r.rest(), write: (w, value) => w.put(value) };
 /** @type {Field<number>} */
 export const turn = { read: (r) => r.u16() / TURN, write: (w, value) => w.u16(Math.round(value * TURN)) };
-
-/**
- * A `bytes` kept for fields that this client does not know. It adds nothing to the enclosing record.
- * @type {Field<{}>}
- */
-export const unread = {
-  inline: true,
-  read(r) {
-    r.bytes();
-    return {};
-  },
-  write: (w) => w.uvarint(0),
-};
 
 /** @type {Field<string>} */
 export const text = {
@@ -137,6 +125,15 @@ export function appended(fields) {
     },
   };
 }
+
+/**
+ * A field behind its length, so that it can grow although others follow it.
+ * @type {<T>(field: Field<T>) => Field<T>}
+ */
+export const nested = (field) => ({
+  read: (r) => field.read(new Reader(r.bytes())),
+  write: (w, value) => w.bytes(toBytes(field, value)),
+});
 
 /**
  * A multiplier for each of some things: a number with a bit for each that is not 1, and then those.

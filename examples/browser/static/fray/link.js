@@ -56,6 +56,11 @@ export class Link {
     this.#heardAt = now;
   }
 
+  /** How many reliable messages the peer is known to have. */
+  get acknowledged() {
+    return this.#sender.acknowledged;
+  }
+
   /**
    * @param {Packet} packet Queued for the next flush, unless the link is closing.
    * @throws {import("./reliable.js").Backlog} If too many reliable messages wait already.

@@ -3,8 +3,8 @@
 import { Reader, orNull } from "./bytes.js";
 import { changes } from "./changes.js";
 import {
-  appended, bytes, f32, flags, id, list, look, ms, multipliers, n8, n16, n32, place, pose, record, rest, run, text, toBytes, turn, u16,
-  unread, vec,
+  appended, bytes, f32, flags, id, list, look, ms, multipliers, n8, n16, n32, n53, nested, place, pose, record, rest, run, text, toBytes,
+  turn, u16, vec,
 } from "./fields.js";
 
 /** @import { Bytes } from "./bytes.js" */
@@ -20,7 +20,7 @@ import {
 const FIRST_CUSTOM = 128;
 const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot", "LeanSnapshot", "Ack"]);
 
-const capabilities = record({ flags: flags("carry", "catalog", "revive", "lean", "parts") });
+const capabilities = record({ flags: flags("carry", "catalog", "revive", "lean", "parts", "resume") });
 const grant = { life: n32, warp: n32, look, place };
 const status = {
   id,
@@ -31,15 +31,17 @@ const status = {
   carryPhase: n8,
   speed: f32,
 };
+const appendedStatus = appended({ flags: flags("away") });
 
 /**
  * Each message's kind and fields.
  * @satisfies {Record<string, [number, Fields]>}
  */
 const layouts = {
-  ClientHello: [1, { name: text, credential: bytes, capabilities }],
+  ClientHello: [1, { name: text, credential: bytes, capabilities, appended: appended({ secret: text, received: n53 }) }],
   ServerHello: [2, {
-    player: id, name: text, flags: flags("reported"), tickRate: n16, viewDelay: ms, time: ms, appended: appended({ capabilities }),
+    player: id, name: text, flags: flags("reported"), tickRate: n16, viewDelay: ms, time: ms,
+    appended: appended({ capabilities, appended: appended({ secret: text, window: ms, flags: flags("resumed"), received: n53 }) }),
   }],
   ServerKeepalive: [3, { time: ms }],
   RequestSpawn: [4, { life: n32 }],
@@ -53,10 +55,10 @@ const layouts = {
   Pace: [12, { serial: n32, speed: f32 }],
   Appear: [13, {
     status: record(status), time: ms, sort: n8, name: text, owner: id, life: n32, look, place, jumps: n8,
-    state: list(record({ key: text, value: text })), appended: appended({ moreStatus: unread, tag: n32 }),
+    state: list(record({ key: text, value: text })), appended: appended({ moreStatus: nested(appendedStatus), tag: n32 }),
   }],
   Vanish: [14, { id }],
-  Status: [15, status],
+  Status: [15, { ...status, appended: appendedStatus }],
   Shoot: [16, { life: n32, weapon: n16, aim: vec }],
   Shot: [17, { attacker: id, weapon: n16, aim: vec }],
   Claim: [18, { life: n32, victim: id, victimLife: n32, weapon: n16, part: n8, seen: ms, flags: flags("stealth") }],

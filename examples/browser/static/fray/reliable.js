@@ -20,7 +20,10 @@ export class Backlog extends Error {}
 
 /** Cuts messages into segments, and keeps each until it is acknowledged. */
 export class Sender {
-  /** @type {{frame: Bytes, dueAt: number}[]} From the oldest unacknowledged one on. */
+  /** How many messages the peer is known to have. */
+  acknowledged = 0;
+
+  /** @type {{frame: Bytes, last: boolean, dueAt: number}[]} From the oldest unacknowledged one on. */
   #segments = [];
   #oldest = 0;
   #sent = 0;
@@ -45,7 +48,7 @@ export class Sender {
     for (let at = 0, last = false; !last; at += SEGMENT) {
       last = at + SEGMENT >= body.length;
       const payload = new Writer().u16(this.end).u8(kind).put(body.subarray(at, at + SEGMENT));
-      const segment = { frame: frame(last ? FrameType.last : FrameType.part, payload), dueAt: -Infinity };
+      const segment = { frame: frame(last ? FrameType.last : FrameType.part, payload), last, dueAt: -Infinity };
       this.#segments.push(segment);
       this.#bytes += segment.frame.length;
     }
@@ -58,7 +61,10 @@ export class Sender {
   acknowledge(ack, held = []) {
     const count = (ack - this.#oldest) & 0xffff;
     if (count > this.#sent) return;
-    for (const segment of this.#segments.splice(0, count)) this.#bytes -= segment.frame.length;
+    for (const segment of this.#segments.splice(0, count)) {
+      this.#bytes -= segment.frame.length;
+      if (segment.last) this.acknowledged++;
+    }
     this.#oldest = ack;
     this.#sent -= count;
     for (let i = 0; i + 1 < this.#sent; i++) {

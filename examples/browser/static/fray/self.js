@@ -50,7 +50,7 @@ export class Self {
   }
 
   get canMove() {
-    return this.alive && !this.status.knockedOut && !this.status.frozen && !this.carried;
+    return this.alive && !this.status.away && !this.status.knockedOut && !this.status.frozen && !this.carried;
   }
 
   /** The fastest that he may go, in metres a second. */

@@ -26,7 +26,13 @@ export class Session {
   state = new Map();
   /** @type {?Messages["ServerHello"]} The ServerHello, once it has come. */
   server = null;
+  /** From the loss of a connection until the server has told everything again. Meanwhile this is what was last known. */
+  resuming = false;
 
+  #login;
+  /** Reliable messages of the host's, over all connections. */
+  #received = 0;
+  #greeted = false;
   #send;
   #now;
   #fights = new Fights();
@@ -43,10 +49,28 @@ export class Session {
    * @param {(message: Message) => void} send
    * @param {() => number} now Milliseconds from any origin.
    */
-  constructor({ name, credential = new Uint8Array(0), carry = true }, send, now) {
+  constructor(login, send, now) {
+    this.#login = login;
     this.#send = send;
     this.#now = now;
-    send({ type: "ClientHello", name, credential, capabilities: { carry, catalog: true, revive: true, lean: true, parts: true } });
+    send(this.hello(""));
+  }
+
+  /**
+   * The first message of a new connection.
+   * @param {string} secret The server's, or empty.
+   * @returns {Messages["ClientHello"]}
+   */
+  hello(secret) {
+    const { name, credential, carry = true } = this.#login;
+    const capabilities = { carry, catalog: true, revive: true, lean: true, parts: true, resume: true };
+    return { type: "ClientHello", name, credential: (!this.server && credential) || new Uint8Array(0), capabilities, secret, received: this.#received };
+  }
+
+  /** Takes the loss of the connection. Listeners get a Status in which the player is away. */
+  lose() {
+    this.receive({ ...this.self.status, type: "Status", id: this.self.id, away: true });
+    [this.resuming, this.#greeted] = [true, false];
   }
 
   /** The time on the server's clock at which to draw others. One whose poses come seldom is drawn further behind. */
@@ -176,8 +200,11 @@ export class Session {
 
   /** @param {Message} message From the server. */
   receive(message) {
-    if (message.type === "ServerHello") this.server ??= message;
-    if (!this.server || !this.#parts.join(message)) return;
+    if ((message.type === "ServerHello") === this.#greeted) return; // a hello comes first, and once
+    if (message.type === "ServerHello") this.#welcome(message);
+    if (!this.#parts.join(message)) return;
+    if (message.type === "Custom" && !message.unreliable) this.#received++;
+    if (message.type === "Status" && sameId(message.id, this.self.id)) this.resuming = false; // it ends what is told again
     if (message.type === "ServerHello" || message.type === "ServerKeepalive" || message.type === "Snapshot") this.#setClock(message.time);
     if (message.type === "LeanSnapshot") {
       this.#setClock(message.time);
@@ -188,14 +215,32 @@ export class Session {
     this.self.apply(message);
     this.view.apply(message, this.viewTime);
     this.#fights.apply(message, (id) => this.find(id));
+    this.#announce(message);
+  }
+
+  /** @param {Message} message */
+  #announce(message) {
     for (const listener of this.#listeners.get(message.type) ?? []) listener(message);
+  }
+
+  /**
+   * Forgets the world, which each connection tells anew. The weapon in hand and the extra bytes are the game's.
+   * @param {Messages["ServerHello"]} hello
+   */
+  #welcome(hello) {
+    const gone = [...this.view];
+    const { weapon, extra } = this.self;
+    if (this.server) [this.self, this.view, this.state] = [Object.assign(new Self(), { weapon, extra }), new View(), new Map()];
+    [this.#fights, this.#acks, this.#parts] = [new Fights(), new Acks(), new Parts()];
+    [this.server, this.resuming, this.#greeted] = [hello, Boolean(hello.resumed), true];
+    for (const { id } of gone) this.#announce({ type: "Vanish", id });
   }
 
   /** Sends the spawn request, frame or Ack that is due. It may be called at any rate: what was missed is not made up. */
   step() {
     const now = this.#now();
     this.#acknowledge({ withFrame: false });
-    if (!this.server || now < this.#dueAt) return;
+    if (!this.server || this.resuming || now < this.#dueAt) return;
     const interval = this.self.spawned ? 1000 / Math.max(this.server.tickRate, 1) : SPAWN_REQUEST_MS;
     this.#dueAt = (now - this.#dueAt < interval ? this.#dueAt : now) + interval;
     if (this.self.spawned) this.#frame();
@@ -222,7 +267,7 @@ export class Session {
 
   /** @param {Action} message */
   #act(message) {
-    if (!this.self.spawned) return;
+    if (!this.self.spawned || this.resuming) return;
     this.#frame();
     this.#send({ ...message, life: this.self.life });
   }

@@ -17,6 +17,7 @@ import { LeanGlide, PlainGlide } from "./glide.js";
  * @property {Id} carriedBy
  * @property {number} carryPhase Of the carry: a {@link Phase}.
  * @property {number} speed The carrier's pace.
+ * @property {boolean} [away] A player who has no connection.
  */
 
 export const Sort = Object.freeze({ player: 0, npc: 1, corpse: 2 });
@@ -42,7 +43,7 @@ export class Character {
     /** @type {Id} */
     this.id = appear.status.id;
     /** @type {Status} */
-    this.status = appear.status;
+    this.status = { ...appear.status, ...appear.moreStatus };
     this.sort = appear.sort;
     this.name = appear.name;
     /** @type {Id} Whose corpse it is. */

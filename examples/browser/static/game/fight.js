@@ -85,7 +85,7 @@ export class Fight {
 
   /** Claims a hit, unless it is for the victim to report. */
   #claim(victim, weapon, part) {
-    if (victim.status.invulnerable || (this.#session.server.reported && victim.sort === Sort.player)) return;
+    if (victim.status.invulnerable || (this.#session.server.reported && victim.sort === Sort.player && !victim.status.away)) return;
     this.#session.claim(victim, { weapon: weapon.id, part });
   }
 
@@ -115,7 +115,7 @@ export class Fight {
     const { life } = self;
     const caught = (who) => distance(this.#at(who), centre) < weapon.radius;
     setTimeout(() => {
-      if (self.life !== life) return;
+      if (self !== this.#session.self || self.life !== life) return;
       const own = sameId(thrower.id, self.id);
       if (own) for (const enemy of this.#enemies().filter(caught)) this.#claim(enemy, weapon, Part.none);
       if (caught(self)) this.#suffer(own ? NOBODY : thrower.id, weapon, Part.none);

@@ -57,7 +57,8 @@ export class Hud {
   }
 
   #banner() {
-    const { self, state } = this.#client.session;
+    const { self, state, resuming } = this.#client.session;
+    if (resuming) return "Reconnecting…";
     if (state.has("winner")) return `Team ${state.get("winner")} wins the round`;
     if (!self.spawned) return "Waiting to spawn…";
     if (self.status.dead) return this.#epitaph ? `${this.#epitaph} killed you` : "You died";

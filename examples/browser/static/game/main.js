@@ -13,6 +13,9 @@ export const canvas = new Canvas(byId("scene"));
 /** @type {?import("../fray/client.js").Client} */
 export let client = null;
 
+/** The key in the tab's storage under which a reloaded page finds its player. */
+const SAVED = "fray.player";
+
 const pinDigits = () => new URLSearchParams(location.hash.slice(1)).get("key");
 
 function drawBackdrop() {
@@ -32,7 +35,7 @@ function show(stage) {
   else drawBackdrop();
 }
 
-async function join({ nick, team }) {
+async function join({ nick, team, secret }) {
   const digits = pinDigits();
   if (digits !== null && !/^[0-9a-f]{64}$/i.test(digits)) {
     setText("problem", "The key in the page's address must be 64 hexadecimal digits.");
@@ -43,15 +46,20 @@ async function join({ nick, team }) {
 
   setText("problem", "");
   show("connecting");
-  client = connect(url, { name: nick, pin: digits === null ? undefined : fromHex(digits) });
+  client = connect(url, { name: nick, pin: digits === null ? undefined : fromHex(digits), secret });
+  let playing = false;
   client.session.on("ServerHello", () => {
-    client.session.say(`/team ${team}`.trim());
+    if (client.secret) sessionStorage.setItem(SAVED, JSON.stringify({ nick, team, secret: client.secret }));
+    if (playing) return; // the client has resumed by itself
+    playing = true;
+    if (!client.session.resuming) client.session.say(`/team ${team}`.trim());
     show("playing");
     play(client, canvas);
   });
 
   const end = await client.ended;
   client = null;
+  sessionStorage.removeItem(SAVED);
   show("lobby");
   if (end.code !== Code.quit) setText("problem", explain(end));
   byId("name").focus();
@@ -63,10 +71,13 @@ byId("lobby").addEventListener("submit", (event) => {
   join(Object.fromEntries(new FormData(event.target)));
 });
 byId("leave").addEventListener("click", () => client?.quit());
-addEventListener("pagehide", () => client?.quit());
+// A page cannot tell a reload from its closing, so it only quits if it could not come back.
+addEventListener("pagehide", () => client?.secret || client?.quit());
 addEventListener("resize", drawBackdrop);
 
 drawBackdrop();
 const problem = await obstacle();
+const saved = sessionStorage.getItem(SAVED);
 if (problem) setText("problem", problem);
+else if (saved) join(JSON.parse(saved));
 else show("lobby");

@@ -68,7 +68,7 @@ function drawStanding(canvas, session, who) {
   canvas.disc(position, 0.35, "#0a0e1366");
   if (own) canvas.ring(position, RADIUS, "#ffffff", 0.14);
   if (who.status.invulnerable) canvas.ring(position, RADIUS + 0.55, "#ffffff88");
-  canvas.label(above(position, RADIUS + 0.95), who.name, own ? "#ffffff" : colour);
+  canvas.label(above(position, RADIUS + 0.95), who.status.away ? `${who.name} (away)` : who.name, own ? "#ffffff" : colour);
 }
 
 /** Draws a body on the ground, or across its carrier's arms. */

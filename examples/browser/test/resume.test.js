@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Code } from "../static/fray/codes.js";
+import { Resumer } from "../static/fray/resume.js";
+
+const KEY = new Uint8Array(32).fill(7);
+const end = (code) => ({ code, text: "" });
+
+function joined(login = {}) {
+  const resumer = new Resumer(login);
+  resumer.welcome({ secret: "3.ab", window: 30_000 }, KEY);
+  return resumer;
+}
+
+test("only a lost connection is resumed", () => {
+  for (const [name, code] of Object.entries(Code)) {
+    assert.equal(joined().judge(0, end(code), true) === null, ["timeout", "tooSlow"].includes(name), name);
+  }
+  assert.ok(joined({ resume: false }).judge(0, end(Code.timeout), true));
+});
+
+test("attempts back off, and end with the loss once the window is over", () => {
+  const [resumer, loss, starts] = [joined(), end(Code.tooSlow), []];
+  let [now, last] = [0, resumer.judge(0, loss, true)];
+  for (; !last; now += 10) {
+    if (!resumer.due(now)) continue;
+    starts.push(now);
+    last = resumer.judge(now, end(Code.timeout), false);
+  }
+  const pauses = starts.slice(1).map((start, i) => start - starts[i]);
+  assert.ok(pauses[0] < 400 && pauses.slice(3).every((pause) => pause >= 2000 && pause <= 3010), String(pauses));
+  assert.ok(now > 36_000 && now < 41_000, String(now));
+  assert.equal(last, loss);
+});
+
+test("a stored secret goes only to the key that gave it", () => {
+  const { stored } = joined();
+  const other = new Uint8Array(32);
+  assert.deepEqual([new Resumer({ secret: stored }).pin, new Resumer({ secret: stored, pin: other }).secret], [KEY, ""]);
+  const resumer = new Resumer({ secret: stored });
+  assert.deepEqual([resumer.judge(0, end(Code.wrongKey), false), resumer.secret, resumer.pin], [null, "", undefined]);
+});
