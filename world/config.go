@@ -36,6 +36,8 @@ type Config struct {
 	MaxCorpses int
 	// MaxObjects is how many objects there can be. Default 50,000; at most 1,048,576.
 	MaxObjects int
+	// MaxZones is how many zones there can be. Default 20,000.
+	MaxZones int
 	// FightTime is how long both parties of a hit count as [carry.Fighting]. Default 10 s.
 	FightTime time.Duration
 	// NoFights leaves marking fights to the host.
@@ -86,6 +88,7 @@ func (c *Config) fill() error {
 		setting.Fill("CorpseTime", &c.CorpseTime, 0),
 		setting.Fill("MaxCorpses", &c.MaxCorpses, 256),
 		setting.FillUpTo("MaxObjects", &c.MaxObjects, 50_000, 1<<20),
+		setting.Fill("MaxZones", &c.MaxZones, 20_000),
 		setting.Fill("FightTime", &c.FightTime, 10*time.Second),
 		setting.Fill("LingerTime", &c.LingerTime, 0),
 		setting.Fill("ChatInterval", &c.ChatInterval, 500*time.Millisecond),

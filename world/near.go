@@ -50,13 +50,14 @@ func (w *World) playersNear(centre fray.Place, radius float32) []*entry {
 	return players
 }
 
-// locate brings the spatial indexes in line with a character who is at a place. It
-// follows each change of their place, or of whether they can be seen.
+// locate brings the spatial indexes and the zones in line with a character who is at a
+// place. It follows each change of their place, or of whether they can be seen.
 func (w *World) locate(e *entry, at fray.Place) {
 	seen, point := &space.Of(w).Characters, space.PointAt(e.id.Slot, at)
 	switch {
 	case e.visible:
 		seen.Put(point)
+		w.zones.Moved(point.Slot, false)
 		w.unseen.Remove(point.Slot)
 	case e.phase == spawn.PreSpawn || e.leaving:
 		seen.Remove(point.Slot)

@@ -38,7 +38,7 @@ type walk struct {
 	speed float32
 }
 
-// Create puts a living NPC in the world. It raises no event.
+// Create puts a living NPC in the world. It raises no event, but [ZoneEnter].
 func (n *NPCs) Create(npc NPC) (fray.ID, error) {
 	w := n.w
 	look, err := w.spawn.CheckLook(npc.Look)
@@ -52,6 +52,8 @@ func (n *NPCs) Create(npc NPC) (fray.ID, error) {
 	}
 	e.home, e.vitals = w.placeOf(e), start
 	w.outfit(e, start)
+	w.zones.Admit(e.id)
+	w.settleZones()
 	return e.id, nil
 }
 

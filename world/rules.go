@@ -10,8 +10,8 @@ import (
 )
 
 // This file holds every rule that spans packages. When one cause has several
-// effects, they come in this order: damage, revive end, carry end, wake, and then
-// the death, leave or respawn itself.
+// effects, they come in this order: damage, revive end, carry end, wake, the
+// leaving of zones, and then the death, leave or respawn itself.
 
 // settle applies all that the rule packages have queued. Every call that may
 // have changed one of them ends with it. What it applies must not call it
@@ -40,6 +40,7 @@ func (w *World) settle() {
 	for e := range w.spawn.Events() {
 		w.spawnEvent(e)
 	}
+	w.settleZones()
 	// Blows go through the host's filters, which must see a settled world. A
 	// refusal here only means that an earlier blow or its filter got there first.
 	for _, blow := range due {
@@ -77,6 +78,7 @@ func (w *World) died(d combat.Death) {
 	w.carry.Died(e.id)
 	w.settleCarry(fray.ID{})
 	w.NPCs.halt(e)
+	w.leaveZones(e, ZoneDied)
 	w.bringDown(e)
 	w.tellVitals(e)
 	w.tellIfUp(e)
@@ -183,6 +185,7 @@ func (w *World) spawnEvent(event spawn.Event) {
 		w.locate(e, w.placeOf(e))
 		w.announce(e)
 		w.raise(Spawn{Who: e.id, Kind: e.kind, Life: e.life, Place: w.placeOf(e), Respawn: event.Grant.Respawn})
+		w.zones.Admit(e.id)
 	case spawn.EventTimedOut:
 		w.leave(e, LeaveTimeout, "You did not spawn in time.")
 	case spawn.EventWarped:
@@ -211,6 +214,7 @@ func (w *World) endLife(e *entry, next fray.Place) {
 	w.stopRevive(e, combat.ReviveRespawned)
 	w.carry.Respawned(e.id, next)
 	w.settleCarry(e.id)
+	w.leaveZones(e, ZoneRespawned)
 	w.must(w.combat.Respawned(e.id))
 	w.tellIfUp(e)
 	w.NPCs.halt(e)
@@ -236,6 +240,7 @@ func (w *World) withdraw(e *entry) {
 	w.settleCarry(e.id)
 	w.NPCs.halt(e)
 	w.corpses.abandon(e.id)
+	w.leaveZones(e, ZoneLeft)
 	w.hide(e)
 	e.leaving = true
 	w.locate(e, w.placeOf(e))
@@ -265,6 +270,7 @@ func (w *World) pin(e *entry) { w.must(w.spawn.Teleport(e.id, w.placeOf(e))) }
 func (w *World) jump(e *entry, to fray.Place) {
 	e.jumps++
 	w.combat.Teleported(e.id)
+	w.zones.Moved(e.id.Slot, true)
 	w.glide(e, to)
 }
 

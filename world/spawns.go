@@ -95,6 +95,7 @@ func (s *Spawns) Respawn(id fray.ID, at *spawn.Point) error {
 		w.outfit(e, e.vitals)
 		w.startLife(e, to)
 		w.raise(Spawn{Who: id, Kind: e.kind, Life: e.life, Place: to, Respawn: true})
+		w.zones.Admit(id)
 	}
 	w.settle()
 	return err
@@ -110,6 +111,7 @@ func (s *Spawns) Recall(id fray.ID) error {
 	}
 	if e.phase != spawn.PreSpawn {
 		w.finishDying(e)
+		w.leaveZones(e, ZoneRecalled)
 		w.endLife(e, w.placeOf(e))
 		w.settle()
 		w.hide(e)

@@ -23,6 +23,8 @@ func TestEveryNoticeThatAClientKeepsIsToldAgain(t *testing.T) {
 		"WarpNotice",
 		// Others are described as they come into view.
 		"RespawnNotice", "GoneNotice",
+		// Zones are told to each new connection, as they are on a change of world.
+		"ZoneNotice",
 		// These are not for the client.
 		"DropNotice", "WeightNotice",
 	}

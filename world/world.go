@@ -23,6 +23,7 @@ import (
 	"github.com/fray/fray/roster"
 	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/world/internal/objects"
+	"github.com/fray/fray/world/internal/zones"
 )
 
 // The reasons that this package adds to those of the packages that it ties together.
@@ -42,6 +43,7 @@ type World struct {
 	Carries *Carries
 	NPCs    *NPCs
 	Objects *Objects
+	Zones   *Zones
 	Chat    *Chat
 	State   *State
 	Views   *Views
@@ -57,6 +59,7 @@ type World struct {
 	carry  *carry.System
 
 	objects *objects.System
+	zones   *zones.System
 
 	indexed
 	unseen space.Index // the players who have been granted a spawn, but cannot be seen yet
@@ -95,6 +98,7 @@ func New(cfg Config) (*World, error) {
 	}
 	w.Spawns, w.Combat, w.Carries, w.NPCs = &Spawns{w}, &Combat{w: w}, &Carries{w: w}, &NPCs{w: w}
 	w.openObjects()
+	w.openZones()
 	w.Chat = &Chat{w: w, commands: map[string]*func(Command){}}
 	w.State, w.Views = &State{w: w}, &Views{w}
 	w.Input = &Input{w: w, refusals: map[fray.Reason]uint64{}}
@@ -161,6 +165,8 @@ func (w *World) step(dt time.Duration, jump bool) {
 	w.now = end
 	w.objects.Advance(end)
 	w.NPCs.walk(dt)
+	w.zones.Advance(end)
+	w.settleZones()
 	w.combat.Advance(end)
 	w.settle()
 	w.carry.Advance(end)

@@ -58,6 +58,9 @@ func (x *Index) Has(slot uint32) bool {
 	return int(slot) < len(x.points) && x.points[slot].Slot == slot
 }
 
+// Point returns the point of a slot that has one.
+func (x *Index) Point(slot uint32) Point { return x.points[slot] }
+
 // Put adds the point of a slot, or moves it.
 func (x *Index) Put(p Point) {
 	if !x.Has(p.Slot) {
