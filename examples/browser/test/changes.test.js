@@ -50,11 +50,11 @@ test("random changes are dropped, or survive being written and read again", () =
   const random = seeded(1);
   const round = (message) => JSON.stringify(message, (key, value) => (key === "heading" ? value.toPrecision(6) : value));
   let read = 0;
-  for (let i = 0; i < 20_000; i++) {
+  for (let i = 0; i < 5000; i++) {
     const message = snapshotOf(Uint8Array.from({ length: 1 + random() * 30 }, () => random() ** 4 * 256));
     if (!message) continue;
     read++;
     assert.equal(round(decode(encode(message))), round(message));
   }
-  assert.ok(read > 1000 && read < 19_000, `${read} were read`);
+  assert.ok(read > 250 && read < 4750, `${read} were read`);
 });

@@ -73,6 +73,28 @@ test("one who sets off after a long rest neither leaps nor earns a lag", () => {
   assert.ok(Math.abs(ann.pose().position.x - path(2000 - VIEW_DELAY)) < 0.02);
 });
 
+test("a repeated pose, or the exact one after its rounding, earns no lag", () => {
+  for (const again of [stride(0.24, { age: 63 }), rest(0.24)]) {
+    const ann = running();
+    ann.snapshot(1040, stride(0.24));
+    ann.snapshot(1200, again);
+    ann.now += 500;
+    assert.equal(ann.session.find(BOB).seenAt(ann.session.viewTime), ann.session.viewTime);
+  }
+});
+
+test("while the game says when it has moved, frames leave only then", () => {
+  const ann = new Watcher();
+  const sentAt = [];
+  for (; ann.now < 3000; ann.now++) {
+    if (ann.now < 2000 && ann.now % 17 === 0) ann.session.moved();
+    if (ann.now % 10 === 0) ann.session.step();
+    if (ann.take("Frame").length > 0 && ann.now > 1010) sentAt.push(ann.now);
+  }
+  const [shown, hidden] = [sentAt.filter((at) => at < 2000), sentAt.filter((at) => at >= 2200)];
+  assert.deepEqual([shown.length, shown.filter((at) => at % 17 !== 0), hidden.length], [24, [], 20]);
+});
+
 test("a jump is drawn at once, with no glide", () => {
   const ann = running();
   ann.snapshot(1040, whole(90, { jumps: 1 }));

@@ -118,3 +118,39 @@ test("a message may not change its kind or pass 65,536 bytes", () => {
   for (let number = 0; number < 64; number++) endless.take(part(number, 1));
   assert.throws(() => endless.take(part(64, 1)), Malformed);
 });
+
+test("where large datagrams are always lost, both ends give up after 15 s and say why", async () => {
+  for (const [largest, seconds] of [[1200, 20], [600, 15]]) {
+    const [client, server] = [new Link(0, keys.client), new Link(0, keys.server)];
+    let now = 0;
+    for (; now < 20_000 && !client.end; now += 100) {
+      client.send({ kind: 200, body: new Uint8Array(now % 5000 === 0 ? 1000 : 0), reliable: true });
+      for (const datagram of await client.flush(now)) if (datagram.length <= largest) await server.receive(now, datagram);
+      for (const datagram of await server.flush(now)) await client.receive(now, datagram);
+    }
+    const end = largest === 1200 ? null : { code: Code.tooSlow, text: "messages were not acknowledged: the network may be losing large datagrams" };
+    assert.deepEqual([Math.floor(now / 1000), client.end, server.end], [seconds, end, end]);
+  }
+});
+
+test("a ping delivers nothing, and is answered at the next step", async () => {
+  const [link, server] = [new Link(0, keys.client), new Seal(keys.server)];
+  await link.receive(0, await server.seal(fromHex("010000000000")));
+  await link.flush(0);
+  assert.equal((await link.flush(10)).length, 0);
+  assert.deepEqual(await link.receive(20, await server.seal(fromHex("0200000000000203ffff00"))), []);
+  assert.equal((await link.flush(20)).length, 1);
+});
+
+test("the link closes when the server's sequences are nearly used up", async () => {
+  for (const [sequence, exhausted] of [[2 ** 28 - 2 ** 20 - 1, false], [2 ** 28 - 2 ** 20, true]]) {
+    const [header, iv] = [Buffer.from([5, ...keys.server.token, 0, 0, 0, 0]), Buffer.alloc(12)];
+    header.writeUInt32LE(sequence, 9);
+    iv.writeUInt32BE(sequence, 8);
+    const sealed = await crypto.subtle.encrypt({ name: "AES-GCM", iv, additionalData: header }, keys.server.up, new Uint8Array(6));
+    const link = new Link(0, keys.client);
+    await link.receive(0, Uint8Array.from([...header, ...new Uint8Array(sealed)]));
+    await link.flush(3000);
+    assert.equal(link.end?.code, exhausted ? Code.timeout : undefined);
+  }
+});

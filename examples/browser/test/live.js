@@ -18,6 +18,8 @@ import { GRENADE, Part, RIFLE, distance } from "../static/game/rules.js";
 
 const [port, key] = process.argv.slice(2);
 const clients = [];
+/** Those whose datagrams are all lost for now. */
+const muted = new Set();
 after(() => clients.forEach((client) => client.abandon({ code: Code.quit, text: "" })));
 
 function dial(name, pin = fromHex(key), secret = "") {
@@ -26,7 +28,7 @@ function dial(name, pin = fromHex(key), secret = "") {
     if (++count % 9 !== 0) pass(datagram);
     if (count % 4 === 0) pass(datagram);
   };
-  const client = new Client({ name, pin, secret }, lossy((datagram) => socket.send(datagram, Number(port), "127.0.0.1")));
+  const client = new Client({ name, pin, secret }, lossy((datagram) => muted.has(name) || socket.send(datagram, Number(port), "127.0.0.1")));
   socket.on("message", lossy((datagram) => client.receive(datagram)));
   client.ended.then(() => socket.unref());
   clients.push(client);
@@ -143,10 +145,12 @@ test("a client resumes by itself, and both ends learn what was lost", async () =
   session.on("ServerHello", ({ resumed, secret }) => said.push({ resumed, secret }, ...client.undelivered().map(({ topic }) => topic)));
   session.custom({ topic: 1, data: Uint8Array.of(1) });
   await until("the first is back", () => heard.Custom.length > 0);
+  muted.add("Cleo"); // or a step that is already queued could still send the second
   client.abandon({ code: Code.timeout, text: "" });
   session.custom({ topic: 2, data: Uint8Array.of(2) });
   await until("she is away", () => session.resuming);
   session.custom({ topic: 3, data: Uint8Array.of(3) });
+  muted.clear();
   await until("she is back", () => !session.resuming && session.find(ann.self.id));
   assert.deepEqual(said, ["away", { resumed: true, secret: "" }, 2, 3]);
   assert.deepEqual([session.self.id, session.self.inventory.size, session.self.weapon], [id, 2, RIFLE.id]);

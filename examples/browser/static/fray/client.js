@@ -124,6 +124,8 @@ export class Client {
     if (this.#link && this.#greeted) {
       this.#link.send(packet);
       if (packet.reliable) this.#resumer.sent(packet, this.#link.acknowledged);
+      // A pose is dated by its datagram, so it must not wait for the timer.
+      if (message.type === "Frame") this.#step();
     } else if (!this.session.server) {
       this.#early.push(message);
     } else if (packet.reliable) {
@@ -186,8 +188,8 @@ export class Client {
     if (this.#stepping) return;
     this.#stepping = true;
     this.#queue(async () => {
-      this.#stepping = false;
       this.session.step();
+      this.#stepping = false; // only now, as a frame of this step needs no other
       if (!this.#handshake && this.#resumer.due(now())) await this.#dial();
       const stage = this.#link ?? this.#handshake;
       if (!stage) return;

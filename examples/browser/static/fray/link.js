@@ -1,6 +1,6 @@
 /** @file The link once it has its keys: both lanes, keepalive and closing. It does no I/O and reads no clock. */
 
-import { Writer, concat, orNull } from "./bytes.js";
+import { Writer, concat, orNull, utf8 } from "./bytes.js";
 import { Code } from "./codes.js";
 import { FrameType, frame, pack, parsePlaintext } from "./frames.js";
 import { Receiver, Sender } from "./reliable.js";
@@ -19,6 +19,8 @@ import { Seal } from "./seal.js";
 
 const MAX_UNRELIABLE = 1161;
 const [URGENT_MS, KEEPALIVE_MS, CLOSE_MS, TIMEOUT_MS] = [100, 400, 3000, 10_000];
+/** How long a server that is heard may acknowledge nothing, and the reason that is then given. */
+const [UNACKNOWLEDGED_MS, UNACKNOWLEDGED] = [15_000, "messages were not acknowledged: the network may be losing large datagrams"];
 
 /** @param {number} value */
 const signed16 = (value) => (value << 16) >> 16;
@@ -42,7 +44,7 @@ export class Link {
   #heardAt;
   #sentAt = -Infinity;
   #owesAck = false;
-  /** @type {?{code: number, deadline: number, copies: number}} */
+  /** @type {?{code: number, text: string, deadline: number, copies: number}} */
   #closing = null;
   /** @type {?{end: number, code: number, text: string, deadline: number}} */
   #peerClose = null;
@@ -76,9 +78,10 @@ export class Link {
    * Begins to close. What is queued is still sent.
    * @param {number} now
    * @param {number} code
+   * @param {string} [text]
    */
-  close(now, code) {
-    this.#closing ??= { code, deadline: now + CLOSE_MS, copies: 3 };
+  close(now, code, text = "") {
+    this.#closing ??= { code, text, deadline: now + CLOSE_MS, copies: 3 };
   }
 
   /**
@@ -128,7 +131,7 @@ export class Link {
     frames.push(...this.#receiver.heldFrames());
     if (!this.#closing) return pack(frames);
 
-    const close = frame(FrameType.close, new Writer().u16(this.#sender.end).u8(this.#closing.code));
+    const close = frame(FrameType.close, new Writer().u16(this.#sender.end).u8(this.#closing.code).put(utf8(this.#closing.text)));
     const repeats = Array(this.#closing.copies - 1).fill([close]);
     this.#closing.copies = 1;
     return [...pack([...frames, close]), ...repeats];
@@ -180,7 +183,7 @@ export class Link {
         this.#peerClose ??= { ...f, deadline: now + CLOSE_MS };
         break;
       case FrameType.closed:
-        if (this.#closing) this.end = { code: this.#closing.code, text: "" };
+        if (this.#closing) this.end = { code: this.#closing.code, text: this.#closing.text };
     }
     return [];
   }
@@ -190,12 +193,15 @@ export class Link {
     if (this.end) return;
     const [mine, theirs] = [this.#closing, this.#peerClose];
     if (theirs && (mine || now >= theirs.deadline || signed16(this.#receiver.next - theirs.end) >= 0)) {
-      this.end = mine ? { code: mine.code, text: "" } : { code: theirs.code, text: theirs.text };
+      this.end = mine ? { code: mine.code, text: mine.text } : { code: theirs.code, text: theirs.text };
       this.#once = [frame(FrameType.closed)];
     } else if (mine) {
-      if (now >= mine.deadline) this.end = { code: mine.code, text: "" };
+      if (now >= mine.deadline) this.end = { code: mine.code, text: mine.text };
     } else if (now - this.#heardAt >= TIMEOUT_MS) {
       this.end = { code: Code.timeout, text: "" };
+    } else if (this.#heardAt - (this.#sender.waitingSince ?? now) >= UNACKNOWLEDGED_MS) {
+      this.#sender.abandon();
+      this.close(now, Code.tooSlow, UNACKNOWLEDGED);
     } else if (this.#seal.exhausted) {
       this.close(now, Code.timeout);
     }

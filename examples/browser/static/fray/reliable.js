@@ -28,6 +28,8 @@ export class Sender {
   #oldest = 0;
   #sent = 0;
   #bytes = 0;
+  /** @type {?number} Since when the oldest segment has waited for its ack. */
+  waitingSince = null;
 
   /** The number after the last segment. */
   get end() {
@@ -54,6 +56,11 @@ export class Sender {
     }
   }
 
+  /** Gives up on all that is unacknowledged. */
+  abandon() {
+    [this.#segments, this.#sent, this.#bytes, this.waitingSince] = [[], 0, 0, null];
+  }
+
   /**
    * @param {number} ack From the newest datagram.
    * @param {ArrayLike<number>} [held] The bitmap of its held frame.
@@ -65,6 +72,7 @@ export class Sender {
       this.#bytes -= segment.frame.length;
       if (segment.last) this.acknowledged++;
     }
+    if (count > 0) this.waitingSince = null;
     this.#oldest = ack;
     this.#sent -= count;
     for (let i = 0; i + 1 < this.#sent; i++) {
@@ -77,6 +85,7 @@ export class Sender {
    * @returns {Bytes[]} The frames to send, or to send again.
    */
   due(now) {
+    if (this.#segments.length > 0) this.waitingSince ??= now;
     const frames = [];
     let bytes = 0;
     for (const [i, segment] of this.#segments.slice(0, WINDOW).entries()) {

@@ -17,6 +17,8 @@ import { View, setState } from "./view.js";
  */
 
 const SPAWN_REQUEST_MS = 200;
+/** A game that has not called `moved` for this long has stopped drawing, as in a hidden tab. */
+const MOVED_MS = 100;
 const MAX_SAY = 256;
 
 export class Session {
@@ -42,6 +44,7 @@ export class Session {
   /** The server's clock less ours. */
   #offset = -Infinity;
   #dueAt = -Infinity;
+  #movedAt = -Infinity;
 
   /**
    * Sends the ClientHello.
@@ -238,8 +241,21 @@ export class Session {
 
   /** Sends the spawn request, frame or Ack that is due. It may be called at any rate: what was missed is not made up. */
   step() {
-    const now = this.#now();
     this.#acknowledge({ withFrame: false });
+    if (this.#now() - this.#movedAt >= MOVED_MS) this.#sendDue();
+  }
+
+  /**
+   * Call it in each animation frame, once the player's pose is set. Frames then leave as their poses are made, and
+   * not at some later step. The server dates a pose by its sending, so others see an even pace.
+   */
+  moved() {
+    this.#movedAt = this.#now();
+    this.#sendDue();
+  }
+
+  #sendDue() {
+    const now = this.#now();
     if (!this.server || this.resuming || now < this.#dueAt) return;
     const interval = this.self.spawned ? 1000 / Math.max(this.server.tickRate, 1) : SPAWN_REQUEST_MS;
     this.#dueAt = (now - this.#dueAt < interval ? this.#dueAt : now) + interval;

@@ -42,6 +42,7 @@ export function play(client, canvas) {
     if (over.signal.aborted) return;
     const now = performance.now();
     walk(session, input.direction, aim(), now - last);
+    session.moved();
     last = now;
     canvas.begin(session.poseOf(session.self).position);
     if (input.firing) fight.fire(aim());
