@@ -9,11 +9,9 @@ import (
 	"time"
 
 	"github.com/fray/fray"
-	"github.com/fray/fray/client"
 	"github.com/fray/fray/combat"
 	"github.com/fray/fray/fraytest"
 	"github.com/fray/fray/server"
-	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
@@ -161,25 +159,6 @@ func TestTheTeleportThatPinsAPlayerComesAfterTheStatusThatHoldsThem(t *testing.T
 		}
 	}
 	wantEqual(t, "the last of the two", last, "Teleport")
-}
-
-func TestAPoseThatOvertakesAWaitingArrivalIsSentAgain(t *testing.T) {
-	h := harnessWith(t, server.Config{})
-	ann := h.Dial(client.Config{Name: "Ann", Without: wire.CanJoinParts})
-	h.RunUntil("Ann has joined", ann.Joined)
-	noError(t, h.World.Spawns.Spawn(ann.ID(), spawn.Order{}))
-	h.Advance(time.Second)
-	for range 2 {
-		noError(t, h.World.Send(world.Message{Player: ann.ID(), Data: make([]byte, largest)}))
-	}
-	for range 8 {
-		ann.DropNext(wire.KindAppear)
-	}
-	guard, goal := npcAt(t, h, "Guard", fray.Vec3{}), fray.Vec3{X: 1}
-	noError(t, h.World.NPCs.Walk(guard, goal, 10))
-	h.Advance(10 * time.Second)
-	seen, _ := ann.Character(guard)
-	wantEqual(t, "the guard's place", seen.Place.Pos, goal)
 }
 
 func TestStateWaitsForItsCharacterAndIsSkippedOnceTheyAreGone(t *testing.T) {

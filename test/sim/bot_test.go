@@ -19,6 +19,7 @@ import (
 const (
 	reliableTopic fray.Topic = iota
 	unreliableTopic
+	bulkTopic
 )
 
 // poseWeapon is in every pose, and in no hit.
@@ -35,7 +36,7 @@ type bot struct {
 	name string
 
 	released   bool // it declares only what the first release had
-	narrowed   bool // it has had a narrow link, on which news may overtake a broadcast
+	narrowed   bool // it has had a narrow link
 	vanished   bool
 	quit       bool
 	lossy      bool
@@ -48,7 +49,8 @@ type bot struct {
 	known      []fray.ID // all whom it has seen, gone or not
 
 	told     standing
-	due      []standing    // one for each broadcast on its way
+	owed     owed
+	due      []promise     // one for each broadcast on its way
 	warp     wire.Teleport // the newest that it has heard of
 	warpedAt time.Duration // when it last heard of one
 
@@ -64,6 +66,12 @@ type standing struct {
 	speedLimit float32
 }
 
+// promise is how a player stood at a broadcast.
+type promise struct {
+	standing
+	at time.Duration
+}
+
 // report is a report as it was sent. Its amount is unlike any other of its sender's.
 type report struct {
 	client.Damage
@@ -74,7 +82,7 @@ func (b *bot) over() bool { return b.vanished || b.Err() != nil }
 
 // mayTimeOut reports whether the server has had cause to give up on it.
 func (b *bot) mayTimeOut() bool {
-	return b.vanished || b.lossy || b.s.Now().Sub(b.mendedAt) < 2*timeout
+	return b.vanished || b.lossy || (b.narrowed && b.owed.filled) || b.s.Now().Sub(b.mendedAt) < 2*timeout
 }
 
 // tendSeat lets a seat's client act, or replaces one that is gone.
@@ -282,6 +290,9 @@ func (b *bot) die() {
 
 // hear checks what can be told from a client's own messages.
 func (b *bot) hear(m wire.Message) {
+	if b.hearBulk(m) {
+		return
+	}
 	switch m := m.(type) {
 	case *wire.ServerHello:
 		if c := b.s.model.all[m.Player]; c == nil || c.bot != b {
@@ -309,7 +320,8 @@ func (b *bot) hear(m wire.Message) {
 			b.s.failf("%s heard the broadcast %d, want %d", b.name, binary.BigEndian.Uint32(m.Data), b.heard)
 			return
 		}
-		if b.told != b.due[0] && !b.narrowed {
+		// Later news may overtake a broadcast that has to wait.
+		if b.told != b.due[0].standing && b.owed.laggedAt < b.due[0].at {
 			b.s.failf("by the broadcast %d, %s was told %+v, want %+v", b.heard, b.name, b.told, b.due[0])
 		}
 		b.due = b.due[1:]

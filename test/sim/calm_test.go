@@ -48,6 +48,7 @@ func (s *sim) present(yield func(*bot) bool) {
 // should: what it sees, what it holds, and every reliable message.
 func (s *sim) expectViewsToHeal() {
 	s.play(time.Second)
+	s.expectBulkToArrive()
 	s.await("every view matches the server's", 2*timeout, func() error {
 		for b := range s.present {
 			if err := cmp.Or(check.View(s.w, b.Client, viewRadius), b.checkCaughtUp(), b.checkExactPoses(), b.checkSeesDowned()); err != nil {

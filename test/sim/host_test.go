@@ -154,6 +154,7 @@ func (s *sim) filterDamage(h world.Hit) world.Verdict {
 
 // host is what the game does between ticks.
 func (s *sim) host() {
+	s.sendBulk()
 	if !s.stormy {
 		return
 	}
@@ -191,11 +192,13 @@ func (s *sim) host() {
 // broadcast sends the next numbered message. It comes after all that a client was
 // told before, so however late it arrives, he must then know how he stood now.
 func (s *sim) broadcast() {
+	if !s.accepted(s.w.Broadcast(world.Message{Topic: reliableTopic, Data: numbered(s.sent + 1)})) {
+		return
+	}
 	s.sent++
-	s.must(s.w.Broadcast(world.Message{Topic: reliableTopic, Data: numbered(s.sent)}))
 	for c := range s.w.Players() {
 		b := s.bots[c.Name]
-		b.due = append(b.due, standing{check.StatusOf(c), cmp.Or(c.SpeedLimit(), 18)})
+		b.due = append(b.due, promise{standing{check.StatusOf(c), cmp.Or(c.SpeedLimit(), 18)}, s.w.Uptime()})
 	}
 }
 

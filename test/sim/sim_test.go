@@ -60,7 +60,7 @@ var mustHappen = []string{
 	"leave: quit", "leave: timeout", "leave: kicked", "leave: replaced",
 	"chat", "reliable message", "unreliable message", "reload", "order from Lua", "order on an old ID",
 	"slot reused", "partition", "one-way partition", "stalled client", "new address", "replayed datagram", "view compared", "ran free",
-	"narrow link", "released view compared",
+	"narrow link", "released view compared", "bulk message", "refused for a backlog", "bulk line",
 	"stalled server", "held up", "carrier rose", "twin", "joined with a joiner", "spread", "spawned heavy", "left restrained", "refused to begin",
 }
 
