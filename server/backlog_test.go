@@ -171,27 +171,28 @@ func TestAFloodThatTheHostRelaysDropsNobody(t *testing.T) {
 
 func TestAClientThatHoldsUpBroadcastsAndTakesNextToNothingIsDropped(t *testing.T) {
 	for name, c := range map[string]struct {
-		bits, messages int
-		dropped        bool
+		bits, queue, messages int
+		dropped               bool
 	}{
-		"slow and full": {24_000, 15, true},
-		"slow":          {24_000, 12, false},
-		"full":          {64_000, 15, false},
+		"slow and full":              {12_000, 8000, 15, true},
+		"slow":                       {12_000, 8000, 12, false},
+		"full":                       {64_000, 8000, 15, false},
+		"full, behind a short queue": {256_000, 4000, 15, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := harnessWith(t, server.Config{})
 			ann := h.Spawn("Ann", fray.Vec3{})
-			ann.SetNetwork(fraytest.Network{Down: fraytest.Path{Bandwidth: c.bits, Queue: 8000}})
+			ann.SetNetwork(fraytest.Network{Down: fraytest.Path{Bandwidth: c.bits, Queue: c.queue}})
 			h.World.EveryTick(func(time.Duration) {
 				if backlogOf(h, ann) < c.messages*largest {
 					_ = h.World.Broadcast(world.Message{Data: make([]byte, largest)}) // refused when she is full
 				}
 			})
-			h.Advance(10 * time.Second)
-			wantEqual(t, "players after 10 s", h.Server.Stats().Players, 1)
+			h.Advance(15 * time.Second)
+			wantEqual(t, "players after 15 s", h.Server.Stats().Players, 1)
 			if c.dropped {
 				h.Advance(time.Second)
-				wantEqual(t, "players after 11 s", h.Server.Stats().Players, 0)
+				wantEqual(t, "players after 16 s", h.Server.Stats().Players, 0)
 				wantEnd(t, h, ann, wire.CodeSlow, "messages were taken too slowly")
 				return
 			}

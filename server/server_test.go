@@ -74,7 +74,7 @@ func TestEachWayOfLeavingRaisesOneEventWithItsReason(t *testing.T) {
 			wantEnd(t, h, c, wire.CodeKicked, "Out.")
 		},
 		"dropped": func(h *fraytest.Harness, c *fraytest.Client) {
-			c.SetNetwork(downlink(16_000))
+			c.SetNetwork(downlink(12_000))
 			fill(t, 0, largest, h.World.Send, c.ID())
 			wantEnd(t, h, c, wire.CodeSlow, "messages were taken too slowly")
 		},

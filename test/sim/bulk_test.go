@@ -110,10 +110,11 @@ func (b *bot) hearBulk(m wire.Message) bool {
 
 // expectBulkToArrive is patient, since a link that was narrow takes a while to be trusted with more.
 func (s *sim) expectBulkToArrive() {
-	s.await("all bulk has arrived", time.Minute, func() error {
+	s.await("all bulk has arrived", 2*time.Minute, func() error {
 		for b := range s.present {
 			if o := &b.owed; len(o.messages)+len(o.lines) > 0 {
-				return fmt.Errorf("%s is owed %d messages and %d lines", b.name, len(o.messages), len(o.lines))
+				peer, _ := s.Server.Peer(b.ID())
+				return fmt.Errorf("%s is owed %d messages and %d lines over %+v", b.name, len(o.messages), len(o.lines), peer)
 			}
 		}
 		return nil

@@ -14,8 +14,9 @@ const (
 
 	// A client with no room for the host's data makes every broadcast fail. It may
 	// do so only while it takes floorRate bytes a second, measured over stallTime.
-	floorRate = 4 << 10
-	stallTime = 10 * time.Second
+	// An honest link with a short queue takes little more until its rate has been found.
+	floorRate = 2 << 10
+	stallTime = 15 * time.Second
 
 	// maxChangedKeys is how many keys of state may wait, beyond all those of a
 	// full view. Only a game that keeps making up new keys can get there.
