@@ -274,7 +274,8 @@ func (c *character) check(s *sim, actual *world.Character, pose *world.Pose) (br
 		return "a body is where its carrier is"
 	case motion != "":
 		return motion
-	case step != fray.Vec3{} && !actual.Carried && !c.dead && !actual.Still() && c.bot != nil && int64(binary.BigEndian.Uint32(pose.Extra)) < c.jumpedAt.Milliseconds():
+	// A client that can only fall keeps the stamp that it had.
+	case step != fray.Vec3{} && !actual.Carried && !c.dead && !actual.Still() && (!actual.KnockedOut || !actual.Frozen) && c.bot != nil && int64(binary.BigEndian.Uint32(pose.Extra)) < c.jumpedAt.Milliseconds():
 		return "a frame from before a teleport moves nobody"
 	case actual.InWorld():
 		return c.checkLife(s, actual)
