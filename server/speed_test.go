@@ -74,6 +74,11 @@ type crowdedServer struct {
 }
 
 func newCrowdedServer(tb testing.TB, players int, spacing float32, peaceful bool) *crowdedServer {
+	return newServerThrough(tb, players, spacing, peaceful, func(t link.Transport) link.Transport { return t })
+}
+
+// newServerThrough is newCrowdedServer with its transport wrapped.
+func newServerThrough(tb testing.TB, players int, spacing float32, peaceful bool, wrap func(link.Transport) link.Transport) *crowdedServer {
 	w, err := workload.NewWorld(players, spacing)
 	if err != nil {
 		tb.Fatal(err)
@@ -82,7 +87,7 @@ func newCrowdedServer(tb testing.TB, players int, spacing float32, peaceful bool
 	random := rand.NewChaCha8([32]byte{})
 	srv, err := server.New(w, server.Config{TickRate: 20, HandshakeRate: 100_000, Rand: random})
 	x := new(exchange)
-	if err != nil || srv.Attach(x) != nil {
+	if err != nil || srv.Attach(wrap(x)) != nil {
 		tb.Fatal(err)
 	}
 	s := &crowdedServer{Server: srv, now: time.Unix(0, 0)}

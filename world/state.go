@@ -56,7 +56,10 @@ func (s *State) SetBaseline(b Baseline) error {
 func (s *State) Get(of fray.ID, key string) string { return s.read(of)[key] }
 
 // All yields the keys and values of a character or an object, sorted by key.
-func (s *State) All(of fray.ID) iter.Seq2[string, string] { return sorted(s.read(of)) }
+func (s *State) All(of fray.ID) iter.Seq2[string, string] {
+	// Small enough to be inlined, so that the caller's loop allocates nothing.
+	return func(yield func(string, string) bool) { sorted(s.read(of))(yield) }
+}
 
 // Set sets a value of a character or an object, for them and those who see them.
 // An empty value removes the key.

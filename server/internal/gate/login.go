@@ -8,17 +8,14 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/server/internal/meter"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 )
 
-const (
-	// greetingTimeout is how long a new connection may take to say hello.
-	greetingTimeout = 10 * time.Second
-	maxName         = 1 << 10 // bytes, before the roster's rule
-	maxCredential   = 8 << 10
-)
+// greetingTimeout is how long a new connection may take to say hello.
+const greetingTimeout = 10 * time.Second
 
 // NoNewcomers is what a server that drains tells them.
 var NoNewcomers = wire.Disconnect{Code: wire.CodeShutdown, Text: "The server takes no new players."}
@@ -77,9 +74,9 @@ func (g *Gate) greet(c *caller, hello *wire.ClientHello, behind []link.Message) 
 		c.comeback = hello.Comeback
 	}
 	switch {
-	case len(hello.Name) > maxName:
+	case len(hello.Name) > limit.Name:
 		g.turnAway(c, wire.CodeName, "The name is too long.")
-	case len(hello.Credential) > maxCredential:
+	case len(hello.Credential) > limit.Credential:
 		g.turnAway(c, wire.CodeLogin, "The credential is too long.")
 	case g.cfg.RequireCarry && hello.Capabilities&wire.CanCarry == 0:
 		g.turnAway(c, wire.CodeUnsupported, "This server needs a client that supports carrying.")

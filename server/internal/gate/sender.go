@@ -20,6 +20,7 @@ type Sender struct {
 	report  func(error)
 	outlets []outlet // by the index of their port
 	broken  error
+	unsent  bool
 }
 
 type outlet struct {
@@ -62,6 +63,13 @@ func (s *Sender) Finish() error {
 	return err
 }
 
+// Overflowed reports whether a transport has refused a datagram since the last call.
+func (s *Sender) Overflowed() bool {
+	unsent := s.unsent
+	s.unsent = false
+	return unsent
+}
+
 func (s *Sender) send(out *outlet) {
 	datagrams := out.batch.Datagrams()
 	if len(datagrams) == 0 {
@@ -72,6 +80,7 @@ func (s *Sender) send(out *outlet) {
 	}
 	for i := range datagrams {
 		if datagrams[i].Unsent {
+			s.unsent = true
 			s.counts.Drop(meter.Unsent)
 		} else {
 			s.counts.DatagramsOut++

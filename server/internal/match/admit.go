@@ -110,6 +110,8 @@ func joinCode(err error) wire.DisconnectCode {
 		return wire.CodeUnsupported
 	case errors.Is(err, world.ErrLeaving), errors.Is(err, fray.ErrUnknown):
 		return wire.CodeExpired
+	case errors.Is(err, fray.ErrBadValue): // the account that the login gave
+		return wire.CodeLogin
 	}
 	return wire.CodeName
 }

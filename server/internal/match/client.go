@@ -72,9 +72,12 @@ func (m *Match) Receive(deliveries []gate.Delivery) {
 			cache.Fetch(batch[i].Line.Conn)
 			cache.Fetch(batch[i].Line.Owner.(*client))
 		}
+		players := make([]fray.ID, 0, prefetched)
 		for i := range batch {
 			batch[i].Line.Conn.PrefetchReceive()
+			players = append(players, batch[i].Line.Owner.(*client).player)
 		}
+		m.world.Input.Prefetch(players)
 		for i := range batch {
 			m.receive(batch[i].Line.Owner.(*client), batch[i].Datagram)
 		}
@@ -109,10 +112,22 @@ func (m *Match) flush() error {
 	}
 	err := m.sender.Finish()
 	m.replica.EndTick()
+	if m.sender.Overflowed() {
+		m.shareLoss()
+	}
 	if len(m.ended) > 0 {
 		m.sweep()
 	}
 	return err
+}
+
+// shareLoss changes who is flushed last, and so loses when a socket's buffer fills.
+// Turning the order by the golden ratio spreads each client's losses most evenly.
+func (m *Match) shareLoss() {
+	turn := max(len(m.clients)*382/1000, min(len(m.clients), 1))
+	slices.Reverse(m.clients[:turn])
+	slices.Reverse(m.clients[turn:])
+	slices.Reverse(m.clients)
 }
 
 // prefetchAfter readies the memory of the flushes that come next. Each step

@@ -11,6 +11,9 @@ func (r *Replica) Apply(e *world.Effect) {
 	if status, ok := e.Notice.(world.StatusNotice); ok && status.KnockedOut {
 		r.tellKnockOut(e.Subject, status.Crawl)
 	}
+	if r.bodies.swollen() {
+		r.relieve()
+	}
 	source := r.translate(e)
 	whole, ok := r.encode(source)
 	if !ok {
@@ -24,6 +27,7 @@ func (r *Replica) Apply(e *world.Effect) {
 	case world.ToViewers, world.ToSubjectAndViewers:
 		audience = r.viewersOf(e.Subject)
 	}
+	r.bodies.copies += 1 + len(audience)
 	subject, also := r.viewerOf(e.Subject), r.viewerOf(e.Also)
 	if also != nil {
 		r.owe(also, n)

@@ -10,11 +10,17 @@ type message struct {
 }
 
 // bodies holds the bodies of one tick's messages, end to end.
-type bodies struct{ bytes []byte }
+type bodies struct {
+	bytes  []byte
+	copies int // about how many viewers are owed one
+}
+
+// swollen reports whether a tick has made far more messages than any game needs.
+func (b *bodies) swollen() bool { return len(b.bytes) > 2<<20 || b.copies > 1<<20 }
 
 func (b *bodies) reset() {
 	const kept = 1 << 20 // a burst's memory is given back
-	if b.bytes = b.bytes[:0]; cap(b.bytes) > kept {
+	if b.bytes, b.copies = b.bytes[:0], 0; cap(b.bytes) > kept {
 		b.bytes = nil
 	}
 }
