@@ -22,7 +22,7 @@ const (
 	riderRepeat  = 50 * time.Millisecond
 	riderSends   = 5
 
-	// A queue that a burst has grown is freed after a quiet while.
+	// A queue that a burst has grown is replaced by a small one after a quiet while.
 	keptQueueBytes = 1 << 10
 	quietQueue     = 5 * time.Second
 )
@@ -183,6 +183,6 @@ func (q *sendQueue) noteSent(now time.Duration, i int, limit rate) (resend bool)
 
 func (q *sendQueue) shrink(now time.Duration) {
 	if cap(q.frames.all) > keptQueueBytes && q.frames.len() == 0 && now-q.progressAt >= quietQueue {
-		q.frames, q.segments = fifo[byte]{}, fifo[segment]{}
+		q.frames, q.segments = fifo[byte]{all: make([]byte, 0, keptQueueBytes/4)}, fifo[segment]{all: make([]segment, 0, 8)}
 	}
 }
