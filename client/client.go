@@ -70,6 +70,7 @@ type Config struct {
 
 func (c *Config) capabilities() wire.Capabilities {
 	can := wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume | wire.CanCrawl | wire.CanFall
+	can |= wire.CanSeeObjects | wire.CanSeeZones
 	if !c.NoCarry {
 		can |= wire.CanCarry
 	}

@@ -106,7 +106,20 @@ func (c *Client) apply(msg wire.Message) bool {
 		c.view.appear(m)
 	case *wire.Vanish:
 		c.view.vanish(m.ID)
+		c.view.removeObject(m.ID)
 		delete(c.fights.downed, m.ID)
+	case *wire.Object:
+		c.view.addObject(m)
+	case *wire.ObjectMoves:
+		c.view.objectMoves(m, c.TickInterval())
+		return false
+	case *wire.ObjectRests:
+		c.view.objectRests(m)
+		return false
+	case *wire.Zone:
+		c.view.setZone(m)
+	case *wire.ZoneGone:
+		c.view.removeZone(m.ID)
 	case *wire.PlayerSpawned:
 		c.view.respawn(m)
 	case *wire.State:

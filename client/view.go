@@ -30,10 +30,12 @@ type Character struct {
 	Extra  []byte // the host's own; valid until the next step
 }
 
-// view holds the characters in view, and the state of the world.
+// view holds the characters and objects in view, the zones, and the state of the world.
 type view struct {
 	bySlot   []*other // sorted
 	byTag    []*other
+	objects  []*object   // sorted by slot
+	zones    []wire.Zone // sorted by ID
 	state    map[string]string
 	baseline wire.Baseline
 }
@@ -72,7 +74,7 @@ func (c *Client) Character(id fray.ID) (Character, bool) {
 	return Character{}, false
 }
 
-// State returns a copy of the state of the player, or of a character in view.
+// State returns a copy of the state of the player, or of a character or an object in view.
 func (c *Client) State(of fray.ID) map[string]string {
 	if state := c.stateOf(of); state != nil && !of.IsZero() {
 		return maps.Clone(*state)
@@ -93,6 +95,9 @@ func (c *Client) stateOf(id fray.ID) *map[string]string {
 	case id == c.self.ID:
 		return &c.self.state
 	case o != nil:
+		return &o.state
+	}
+	if o := c.view.findObject(id); o != nil {
 		return &o.state
 	}
 	return nil
@@ -150,6 +155,20 @@ func (v *view) tagged(tag uint32) *other {
 	return nil
 }
 
+// tag has the lean snapshots from some time on move o.
+func (v *view) tag(o *other, tag uint32, from time.Duration) {
+	if o.tag, o.known.from.time = tag, from; tag < maxInView {
+		v.byTag = table.Reach(v.byTag, int(tag))
+		v.byTag[tag] = o
+	}
+}
+
+func (v *view) untag(o *other) {
+	if o != nil && v.tagged(o.tag) == o {
+		v.byTag[o.tag] = nil
+	}
+}
+
 func (v *view) find(id fray.ID) *other {
 	if i, ok := v.index(id.Slot); ok && v.bySlot[i].ID == id {
 		return v.bySlot[i]
@@ -162,10 +181,7 @@ func (v *view) appear(m *wire.Appear) {
 		Status: m.Status, Kind: m.Sort, Name: m.Name, Owner: m.Owner, Life: m.Life, Look: m.Look, Place: m.Place,
 	}}
 	o.track.add(sample{at: m.Time, pos: m.Place.Pos, heading: m.Place.Heading}, m.Jumps)
-	if o.tag, o.known.from.time = m.Tag, m.Time; m.Tag < maxInView {
-		v.byTag = table.Reach(v.byTag, int(m.Tag))
-		v.byTag[m.Tag] = o
-	}
+	v.tag(o, m.Tag, m.Time)
 	for _, e := range m.State {
 		setState(&o.state, e.Key, e.Value)
 	}
@@ -178,9 +194,7 @@ func (v *view) appear(m *wire.Appear) {
 
 func (v *view) vanish(id fray.ID) {
 	if i, ok := v.index(id.Slot); ok && v.bySlot[i].ID == id {
-		if o := v.bySlot[i]; v.tagged(o.tag) == o {
-			v.byTag[o.tag] = nil
-		}
+		v.untag(v.bySlot[i])
 		v.bySlot = slices.Delete(v.bySlot, i, i+1)
 	}
 }

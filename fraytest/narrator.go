@@ -69,6 +69,12 @@ func (n narrator) tell(event world.Event) string {
 		return fmt.Sprintf("%s picked up %s", n.name(e.Carrier), n.name(e.Body))
 	case world.CarryEnd:
 		return fmt.Sprintf("%s let go of %s at %v (%s)", n.name(e.Carrier), n.name(e.Body), e.Rest.Pos, e.Reason)
+	case world.Use:
+		return fmt.Sprintf("%s used an object of type %d at %v", n.name(e.Player), e.Object.Type, e.Object.Place.Pos)
+	case world.ZoneEnter:
+		return fmt.Sprintf("%s entered zone %d", n.name(e.Who), e.Zone)
+	case world.ZoneLeave:
+		return fmt.Sprintf("%s left zone %d (%s)", n.name(e.Who), e.Zone, e.Reason)
 	case world.Said:
 		return fmt.Sprintf("%s said %q", n.name(e.Player), e.Text)
 	case world.Refused:

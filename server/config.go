@@ -34,8 +34,14 @@ type Config struct {
 	ViewRadius float32
 	// MaxInView is how many characters a client sees, nearest first. Default 200.
 	MaxInView int
-	// MaxArrivals is how many come into one client's view in a tick. Default 16.
+	// MaxArrivals is how many come into one client's view in a tick, and as many
+	// objects. Default 16.
 	MaxArrivals int
+	// ObjectRadius is ViewRadius for objects. Default: the same.
+	ObjectRadius float32
+	// MaxObjectsInView is how many objects a client sees, nearest first. Default
+	// 256; at most 16,384.
+	MaxObjectsInView int
 
 	// Login, if set, judges every client before it becomes a player. It runs
 	// off the tick, so it may wait for a database, and must not touch the world
@@ -93,12 +99,15 @@ func (c *Config) fill() (err error) {
 	if c.Key.IsZero() {
 		c.Key, err = link.GenerateKey(c.Rand)
 	}
+	const viewRadius = 200
 	return setting.First("server",
 		err,
 		setting.FillUpTo("TickRate", &c.TickRate, 30, 240),
-		setting.Fill("ViewRadius", &c.ViewRadius, 200),
+		setting.Fill("ViewRadius", &c.ViewRadius, viewRadius),
 		setting.Fill("MaxInView", &c.MaxInView, 200),
 		setting.Fill("MaxArrivals", &c.MaxArrivals, 16),
+		setting.Fill("ObjectRadius", &c.ObjectRadius, cmp.Or(c.ViewRadius, viewRadius)),
+		setting.FillUpTo("MaxObjectsInView", &c.MaxObjectsInView, 256, 1<<14),
 		setting.Fill("LoginTimeout", &c.LoginTimeout, 10*time.Second),
 		setting.FillUpTo("MaxLogins", &c.MaxLogins, 1024, 1<<20),
 		setting.Fill("MaxPerAddress", &c.MaxPerAddress, 0),
@@ -110,6 +119,7 @@ func (c *Config) forMatch() match.Config {
 	return match.Config{ResumeWindow: c.ResumeWindow, MaxPerAddress: c.MaxPerAddress, Rand: c.Rand, Logger: c.Logger, Config: replica.Config{
 		TickRate: c.TickRate, Reported: c.Damage == world.Reported,
 		ViewRadius: c.ViewRadius, MaxInView: c.MaxInView, MaxArrivals: c.MaxArrivals,
+		ObjectRadius: c.ObjectRadius, MaxObjectsInView: c.MaxObjectsInView,
 		MaxBacklog: cmp.Or(c.Limits.MaxBacklog, limit.Backlog),
 	}}
 }

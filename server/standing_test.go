@@ -2,7 +2,6 @@ package server_test
 
 import (
 	"errors"
-	"iter"
 	"reflect"
 	"slices"
 	"testing"
@@ -31,8 +30,12 @@ func knowledge(c *client.Client, ids ...fray.ID) map[string][]any {
 		ask := func(args ...reflect.Value) {
 			for _, answer := range method.Call(args) {
 				value := answer.Interface()
-				if view, ok := value.(iter.Seq[client.Character]); ok {
-					value = slices.Collect(view)
+				if answer.Kind() == reflect.Func {
+					var items []any
+					for item := range answer.Seq() {
+						items = append(items, item.Interface())
+					}
+					value = items
 				}
 				known[name] = append(known[name], value)
 			}
@@ -60,6 +63,11 @@ func TestAResumedClientKnowsWhatOneThatNeverDroppedKnows(t *testing.T) {
 				w.Combat.SetArmour(ann, 9), w.SetTeam(ann, 2), w.SetFrozen(ann, true), w.SetSpeed(ann, 3), w.Combat.SetInvulnerable(ann, true),
 				w.State.Set(ann, "mine", "1"), w.State.Set(bob, "theirs", "2"), w.State.SetGlobal("round", "3"), w.State.SetGlobal("gone", ""),
 				w.State.SetBaseline(world.Baseline{TimeOfDay: time.Hour, Weather: 4}))
+		},
+		"among objects and zones": func(w *world.World, _, _ fray.ID) error {
+			_, noObject := w.Objects.Create(world.ObjectOrder{Type: 3, Pickup: true})
+			_, noZone := w.Zones.Create(world.ZoneOrder{Region: fray.Sphere(fray.Place{}, 9), Shown: true})
+			return errors.Join(noObject, noZone)
 		},
 		"elsewhere": func(w *world.World, ann, _ fray.ID) error {
 			return w.Teleport(ann, fray.Place{Pos: fray.Vec3{X: 900}, Heading: 90, Interior: 2, World: 3})

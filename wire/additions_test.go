@@ -16,6 +16,7 @@ type addition struct {
 
 func additions() []addition {
 	ann, bob := fray.ID{Slot: 3, Gen: 1}, fray.ID{Slot: 300, Gen: 70_000}
+	yard := fray.Place{Pos: fray.Vec3{X: 1.5, Y: -2, Z: 30}, Heading: 90, Interior: 3, World: 300}
 	return []addition{
 		{"ServerHello with capabilities", &wire.ServerHello{Name: "Ann", TickRate: 30, Capabilities: 6}},
 		{"Catalog", &wire.Catalog{Weapons: 300}},
@@ -43,5 +44,17 @@ func additions() []addition {
 		{"Status with away", &wire.Status{ID: fray.ID{Slot: 3, Gen: 1}, Away: true}},
 		{"Appear with away", &wire.Appear{Status: wire.Status{ID: fray.ID{Slot: 3, Gen: 1}, Away: true}, Name: "Ann", Look: fray.Look{Variant: 1}}},
 		{"KnockOut", &wire.KnockOut{WakesAt: 90 * time.Second, Crawl: 0.75}},
+		{"Object", &wire.Object{
+			ID: bob, Type: 300, Time: 90 * time.Second, Place: yard, Jumps: 200, Reach: 2.5, Pickup: true,
+			State: []wire.Entry{{Key: "rounds", Value: "30"}},
+		}},
+		{"ObjectMoves", &wire.ObjectMoves{ID: bob, Time: 90 * time.Second, Tag: 300}},
+		{"ObjectRests", &wire.ObjectRests{ID: bob, Time: 90 * time.Second, Place: yard, Jumps: 200}},
+		{"Use", &wire.Use{Life: 2, Object: bob}},
+		{"Zone", &wire.Zone{
+			ID: 1 << 40, Type: 300, From: fray.Cylinder(yard, 800, 50), To: fray.Box(yard, fray.Vec3{X: 1, Y: 2, Z: 3}),
+			Start: 90 * time.Second, End: 150 * time.Second,
+		}},
+		{"ZoneGone", &wire.ZoneGone{ID: 300}},
 	}
 }

@@ -63,6 +63,12 @@ const (
 	KindAck
 	KindPart
 	KindKnockOut
+	KindObject
+	KindObjectMoves
+	KindObjectRests
+	KindUse
+	KindZone
+	KindZoneGone
 
 	// KindCustom is the first of the kinds that are kept for the host: a
 	// [Custom] message has this kind plus its topic.
@@ -114,6 +120,12 @@ var kinds = [...]struct {
 	KindAck:             {"Ack", empty[Ack]},
 	KindPart:            {"Part", empty[Part]},
 	KindKnockOut:        {"KnockOut", empty[KnockOut]},
+	KindObject:          {"Object", empty[Object]},
+	KindObjectMoves:     {"ObjectMoves", empty[ObjectMoves]},
+	KindObjectRests:     {"ObjectRests", empty[ObjectRests]},
+	KindUse:             {"Use", empty[Use]},
+	KindZone:            {"Zone", empty[Zone]},
+	KindZoneGone:        {"ZoneGone", empty[ZoneGone]},
 }
 
 func empty[T any, P interface {

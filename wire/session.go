@@ -30,6 +30,11 @@ const (
 	// CanFall lets a client that is dead or knocked out send a [Frame] from straight
 	// below, to bring its body down.
 	CanFall
+	// CanSeeObjects brings [Object], [ObjectMoves], [ObjectRests] and [Use]. It
+	// counts only together with [CanLean].
+	CanSeeObjects
+	// CanSeeZones brings [Zone] and [ZoneGone].
+	CanSeeZones
 )
 
 // ClientHello is a client's first message, once the link is encrypted.

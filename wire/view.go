@@ -98,7 +98,7 @@ func (m *Appear) fields(c codec) codec {
 	return c
 }
 
-// Vanish takes a character out of view.
+// Vanish takes a character or an object out of view.
 type Vanish struct {
 	ID fray.ID
 }
@@ -111,7 +111,7 @@ func (m *Vanish) fields(c codec) codec {
 	return c
 }
 
-// State sets one key of the world, the player or a character in view.
+// State sets one key of the world, the player, or a character or an object in view.
 type State struct {
 	Of    fray.ID // nobody: the world
 	Key   string

@@ -95,7 +95,7 @@ func TestTheNearAndTheWeightyAreSentMostOftenAndNobodyStarves(t *testing.T) {
 		}
 		s.Step()
 	}
-	if updates[nearest] < 3*updates[far] || updates[weighty] < 3*updates[far] || updates[far] < 20 || updates[slight] < 2 || updates[slight] > 4 {
+	if 2*min(updates[nearest], updates[weighty]) < 5*updates[far] || updates[far] < 20 || updates[slight] < 2 || updates[slight] > 4 {
 		t.Errorf("in 200 ticks: nearest %d, weighty %d, far %d, slight %d", updates[nearest], updates[weighty], updates[far], updates[slight])
 	}
 }

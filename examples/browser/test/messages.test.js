@@ -5,7 +5,7 @@ import { decode, encode } from "../static/fray/messages.js";
 import { goldenChanges, goldenMessages, toHex } from "./fixtures.js";
 
 const names = { ID: "id", Gen: "generation", Pos: "position", Color: "colour", Ammo: "rounds", Type: "hitType" };
-const capabilities = ["carry", "catalog", "revive", "lean", "parts", "resume"];
+const capabilities = ["carry", "catalog", "revive", "lean", "parts", "resume", "crawl", "fall", "objects", "zones"];
 const fromBase64 = (text) => new Uint8Array(Buffer.from(text, "base64"));
 
 /** The golden file has only the bytes of these. */
@@ -16,7 +16,7 @@ const sightings = [
 
 /** Turns a value as Go writes it into the names and units that are used here. */
 function translate(value, key) {
-  if (["Time", "ViewDelay", "Seen", "TimeOfDay", "Interval", "Draw", "Lifetime", "Flight", "BleedsOut", "GetsUp", "Window"].includes(key)) return value / 1e6;
+  if (["Time", "ViewDelay", "Seen", "TimeOfDay", "Interval", "Draw", "Lifetime", "Flight", "BleedsOut", "GetsUp", "Window", "Start", "End"].includes(key)) return value / 1e6;
   if (["Credential", "Extra", "Data"].includes(key)) return fromBase64(value ?? "");
   if (key === "Heading") return (value * Math.PI) / 180;
   if (key === "Capabilities") return Object.fromEntries(capabilities.map((name, bit) => [name, Boolean(value & (1 << bit))]));
@@ -38,6 +38,10 @@ test("the golden file has every kind", () => {
 
 for (const { name, kind, reliable, hex, value } of goldenMessages) {
   const message = { type: name.replace(/[( ].*/, ""), ...translate(value) };
+  if (name === "Object" || name === "Zone") {
+    message[`${name.toLowerCase()}Type`] = message.hitType;
+    delete message.hitType;
+  }
   if (name.startsWith("Appear with")) {
     const { away, ...status } = message.status;
     Object.assign(message, { status, moreStatus: away ? { away } : {} });

@@ -54,7 +54,7 @@ func (m *Match) hear(c *client, messages []link.Message) {
 func fromPlayer(kind wire.Kind) bool {
 	switch kind {
 	case wire.KindFrame, wire.KindAck, wire.KindRequestSpawn, wire.KindShoot, wire.KindClaim, wire.KindDamageReport,
-		wire.KindDeathReport, wire.KindSay, wire.KindGrab, wire.KindPutDown, wire.KindRevive:
+		wire.KindDeathReport, wire.KindSay, wire.KindGrab, wire.KindPutDown, wire.KindRevive, wire.KindUse:
 		return true
 	}
 	return kind >= wire.KindCustom
@@ -87,6 +87,8 @@ func (m *Match) route(c *client, msg wire.Message, reliable bool) error {
 		return m.countStale(putDown(to.During(msg.Life), id, msg))
 	case *wire.Revive:
 		return m.countStale(to.During(msg.Life).Revive(id, msg.Victim))
+	case *wire.Use:
+		return m.countStale(to.During(msg.Life).Use(id, msg.Object))
 	case *wire.Say:
 		return to.Say(id, msg.Text)
 	case *wire.Custom:

@@ -6,7 +6,8 @@ import (
 )
 
 // spoken is the capabilities that a server answers to in its hello.
-const spoken = wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume | wire.CanCrawl | wire.CanFall
+const spoken = wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume | wire.CanCrawl | wire.CanFall |
+	wire.CanSeeObjects | wire.CanSeeZones
 
 // reduce returns what is left of m for a client with some capabilities: m itself,
 // a copy without the fields that it does not know, or nil.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/space"
 	"github.com/fray/fray/internal/table"
-	"github.com/fray/fray/server/internal/space"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
@@ -19,14 +19,14 @@ type entity struct {
 	viewers []*Viewer
 }
 
-// Update reads the world's poses.
+// Update reads the world's poses, and the objects that have changed.
 func (r *Replica) Update() {
 	r.tick, r.now = r.tick+1, r.world.Uptime()
 	r.jumped = r.jumped[:0]
 	for pose := range r.world.Poses() {
 		r.observe(&pose)
 	}
-	r.grid.Build()
+	r.updateObjects()
 	for _, slot := range r.jumped {
 		r.afterJump(&r.entities[slot])
 	}
@@ -45,9 +45,9 @@ func (r *Replica) observe(pose *world.Pose) {
 	e.id, e.jumps, e.visible = pose.ID, pose.Jumps, pose.Visible
 	e.point = space.Point{Pos: pose.Place.Pos, Slot: slot, Scope: space.ScopeOf(pose.Place)}
 	if e.visible {
-		r.grid.Add(e.point)
 		r.classes[slot] = classOf(pose)
-		r.follow(pose, jumped)
+		r.follow(&r.motions[slot], &r.outlines[slot], pose, jumped, r.lateness[slot])
+		r.lateness[slot] = 0
 	}
 }
 
@@ -61,17 +61,23 @@ func (r *Replica) viewersOf(id fray.ID) []*Viewer {
 	if int(id.Slot) < len(r.entities) && r.entities[id.Slot].id == id {
 		return r.entities[id.Slot].viewers
 	}
+	if o := r.objectOf(id); o != nil {
+		return o.viewers
+	}
 	return nil
 }
 
-// remove takes a character out of every view.
+// remove takes a character or an object out of every view.
 func (r *Replica) remove(id fray.ID) {
+	if o := r.objectOf(id); o != nil {
+		r.removeObject(o)
+	}
 	if len(r.viewersOf(id)) == 0 {
 		return
 	}
 	e := &r.entities[id.Slot]
 	e.visible = false
-	r.evict(e, func(*Viewer) bool { return true })
+	r.evict(e, everyViewer)
 }
 
 // evict takes e out of the views of those of its viewers that match.

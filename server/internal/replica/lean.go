@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/fray/fray/server/internal/space"
+	"github.com/fray/fray/internal/space"
 	"github.com/fray/fray/wire"
 )
 
@@ -43,7 +43,7 @@ func (r *Replica) listChanges(lv *leanView, heard receipt) wire.Changes {
 		if sight.stage == arriving {
 			lv.learnArrival(tag, heard)
 		}
-		outline, age := &r.outlines[sight.slot], sight.age(&lv.acks, r.tick)
+		outline, age := r.outlineOf(sight.slot), sight.age(&lv.acks, r.tick)
 		if sight.sent <<= 1; age <= uint16(outline.current) {
 			sight.known = uint16(r.tick) // the pose that the client has is this tick's too
 			continue
@@ -86,7 +86,7 @@ func (r *Replica) keepUrgent(lv *leanView, all, room int) wire.Changes {
 	for _, n := range order {
 		tag := int(n.Slot())
 		sight := &lv.sights[tag]
-		form, gear := r.outlines[sight.slot].formFor(uint8(uint16(r.tick) - sight.known))
+		form, gear := r.outlineOf(sight.slot).formFor(uint8(uint16(r.tick) - sight.known))
 		if longer := r.appendChange(list, tag, sight.slot, form, gear); len(longer) <= room {
 			list, sight.sent = longer, sight.sent|1
 		} else if len(list)+shortSize(wire.FormLevel) > room {

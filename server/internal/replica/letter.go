@@ -28,6 +28,7 @@ type letter struct {
 type value struct {
 	kind   wire.Kind
 	weapon fray.Weapon
+	zone   fray.ZoneID
 	key    string
 }
 
@@ -75,14 +76,18 @@ func newLetter(m message) *letter {
 		l.value = latest
 	case *wire.Item:
 		l.value = value{kind: m.kind, weapon: read.Weapon}
+	case *wire.Zone:
+		l.value = value{kind: m.kind, zone: read.ID}
 	case *wire.Status:
 		// The Teleport that pins or frees a player works only after the Status that does.
 		l.about, l.value, l.fence = read.ID, latest, true
 
-	case *wire.RespawnPlayer, *wire.Recall:
+	case *wire.RespawnPlayer, *wire.Recall, *wire.ZoneGone:
 		l.fence = true
 	case *wire.Appear:
 		l.about, l.fence = read.Status.ID, true
+	case *wire.Object:
+		l.about, l.fence = read.ID, true
 	case *wire.Vanish:
 		l.about, l.fence = read.ID, true
 	case *wire.PlayerSpawned:

@@ -66,11 +66,10 @@ type encodings struct {
 // It stops short of the history, so that a pose of that age is of no use.
 func older(age uint8) uint8 { return min(age+1, history-1) }
 
-// follow takes a character's pose of this tick. anew says that nothing that a
-// client has of it is of any use.
-func (r *Replica) follow(pose *world.Pose, anew bool) {
-	slot, now := pose.ID.Slot, r.now
-	m, o := &r.motions[slot], &r.outlines[slot]
+// follow takes a pose of this tick, which was made some time late. anew says that
+// nothing that a client has of it is of any use.
+func (r *Replica) follow(m *motion, o *outline, pose *world.Pose, anew bool, late time.Duration) {
+	now := r.now
 	o.gear, o.placed, o.short = older(o.gear), older(o.placed), [len(o.short)]uint64{}
 	if anew || pose.Weapon != m.pose.Weapon || !bytes.Equal(pose.Extra, m.pose.Extra) {
 		o.gear, m.pose.Weapon, m.pose.Extra = 0, pose.Weapon, m.extra[:copy(m.extra[:], pose.Extra)]
@@ -80,12 +79,11 @@ func (r *Replica) follow(pose *world.Pose, anew bool) {
 	case anew || at.Pos != m.pose.Pos || at.Heading != m.pose.Heading:
 		travelled, climbed = m.moveTo(at.Pos, anew)
 		m.pose.Heading, m.jumps = at.Heading, pose.Jumps
-		m.madeAt, m.movedAt = now-r.lateness[slot], now
+		m.madeAt, m.movedAt = now-late, now
 		o.placed, o.resting = 0, false
 	case !o.resting && now-m.movedAt > r.viewDelay:
 		o.placed, o.resting = 0, true
 	}
-	r.lateness[slot] = 0
 	o.current = min(o.gear, o.placed)
 
 	total := m.odometer[(r.tick-1)%history] + travelled
@@ -144,7 +142,7 @@ func shortSize(form wire.Form) int { return 5 + int(form) }
 func (r *Replica) appendChange(list wire.Changes, tag int, slot uint32, form wire.Form, gear bool) wire.Changes {
 	list = binary.AppendUvarint(list, uint64(tag))
 	if !gear {
-		short := &r.outlines[slot].short[form]
+		short := &r.outlineOf(slot).short[form]
 		if *short == 0 {
 			var word [8]byte
 			copy(word[1:], r.encodeChange(slot, form, false))
@@ -153,7 +151,7 @@ func (r *Replica) appendChange(list wire.Changes, tag int, slot uint32, form wir
 		}
 		return binary.LittleEndian.AppendUint64(list, *short>>8)[:len(list)+shortSize(form)-1]
 	}
-	all := &r.encodings[slot]
+	_, all := r.poseOf(slot)
 	s := &all.changes[form]
 	if all.ticks[form] != r.tick {
 		all.ticks[form], s.size = r.tick, uint8(copy(s.bytes[:], r.encodeChange(slot, form, true)))
@@ -163,7 +161,7 @@ func (r *Replica) appendChange(list wire.Changes, tag int, slot uint32, form wir
 
 // encodeChange returns a form without its tag, which is each viewer's own.
 func (r *Replica) encodeChange(slot uint32, form wire.Form, gear bool) []byte {
-	m := &r.motions[slot]
+	m, _ := r.poseOf(slot)
 	age := min((r.now-m.madeAt+r.ageUnit/2)/r.ageUnit, wire.MaxAge)
 	encoded, err := wire.Changes(r.snapshots.change[:0]).Append(&wire.Change{Form: form, Age: uint8(age), Gear: gear, Jumps: m.jumps, Pose: m.pose})
 	if err != nil {

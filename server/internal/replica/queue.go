@@ -69,19 +69,29 @@ func (r *Replica) enqueue(v *Viewer, m message) {
 		}
 		ml.queue.add(w)
 	}
-	if m.kind != wire.KindAppear || len(m.body) <= max(ml.bytesIn(patience), minWindow) {
+	if m.kind != wire.KindAppear && m.kind != wire.KindObject || len(m.body) <= max(ml.bytesIn(patience), minWindow) {
 		add(r.post.letterOf(m))
 		return
 	}
 	// So much state would hold up the news behind it, and follows key by key instead.
-	appear := m.decode().(*wire.Appear)
-	state := appear.State
-	appear.State = nil
-	bare, _ := r.encode(appear)
+	arrival := m.decode()
+	of, state := takeState(arrival)
+	bare, _ := r.encode(arrival)
 	add(newLetter(bare))
 	for _, e := range state {
-		add(stateLetter(appear.Status.ID, e.Key, len(e.Key)+len(e.Value)))
+		add(stateLetter(of, e.Key, len(e.Key)+len(e.Value)))
 	}
+}
+
+// takeState takes the state out of the message that brings something into view.
+func takeState(arrival wire.Message) (of fray.ID, state []wire.Entry) {
+	switch m := arrival.(type) {
+	case *wire.Appear:
+		of, state, m.State = m.Status.ID, m.State, nil
+	case *wire.Object:
+		of, state, m.State = m.ID, m.State, nil
+	}
+	return of, state
 }
 
 // add puts a newer value in the place of the one that waits. At the back, a value
@@ -96,7 +106,7 @@ func (q *queue) add(w *waiting) {
 	if w.fence {
 		delete(l.open, w.subject)
 	}
-	if w.kind == wire.KindAppear || w.kind == wire.KindVanish {
+	if w.kind == wire.KindAppear || w.kind == wire.KindObject || w.kind == wire.KindVanish {
 		delete(q.lanes[states].open, w.subject) // which makes those letters void
 	}
 	l.Push(w)

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/space"
 	"github.com/fray/fray/internal/table"
-	"github.com/fray/fray/server/internal/space"
 	"github.com/fray/fray/world"
 )
 
@@ -93,10 +93,14 @@ func (r *Replica) weigh(neighbours []space.Neighbour) []space.Neighbour {
 		case !w.set:
 			kept = append(kept, n)
 		case w.value != world.Hidden:
-			kept = append(kept, space.NewNeighbour(n.Slot(), min(n.Square()/w.value/w.value, 1e12)))
+			kept = append(kept, weighted(n, w.value))
 		}
 	}
 	return kept
+}
+
+func weighted(n space.Neighbour, weight float32) space.Neighbour {
+	return space.NewNeighbour(n.Slot(), min(n.Square()/weight/weight, 1e12))
 }
 
 // noteRemoteness keeps the ranks of a search for the snapshots that follow it.
@@ -108,7 +112,7 @@ func (r *Replica) noteRemoteness(lv *leanView, inView []space.Neighbour) {
 		se.ranks[n.Slot()] = n.Square()
 	}
 	for tag := range lv.sights {
-		if slot := lv.sights[tag].slot; slot < vacated {
+		if slot := lv.sights[tag].slot; slot < firstMover {
 			lv.remoteness[tag] = float32(math.Sqrt(float64(se.ranks[slot]))) + evenlyNear
 		}
 	}

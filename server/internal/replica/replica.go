@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/space"
 	"github.com/fray/fray/internal/table"
-	"github.com/fray/fray/server/internal/space"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
@@ -25,6 +25,9 @@ type Config struct {
 	MaxInView   int
 	MaxArrivals int
 	MaxBacklog  int
+
+	ObjectRadius     float32
+	MaxObjectsInView int
 }
 
 // Tick returns the time between ticks.
@@ -57,9 +60,12 @@ type Replica struct {
 	encodings []encodings
 	lateness  []time.Duration // of the frame that came since
 
-	grid   *space.Grid
-	jumped []uint32 // the slots that appeared or jumped in this tick
-	search searcher
+	objects objects
+	zones   []*wire.Zone // those that are shown, by ID
+
+	indexes *space.Indexes // the world's own
+	jumped  []uint32       // the slots that appeared or jumped in this tick
+	search  searcher
 
 	// The messages of a tick of movement are built in place.
 	snapshots snapshotter
@@ -69,15 +75,20 @@ type Replica struct {
 
 // New returns a replica with no viewers.
 func New(w *world.World, cfg Config) *Replica {
-	return &Replica{
-		world: w, cfg: cfg, post: post{tick: cfg.Tick()}, grid: space.NewGrid(cfg.ViewRadius * hysteresis),
+	r := &Replica{
+		world: w, cfg: cfg, post: post{tick: cfg.Tick()}, indexes: space.Of(w),
 		viewDelay: cfg.ViewDelay(), ageUnit: wire.AgeUnit(cfg.TickRate),
 	}
+	r.openZones()
+	return r
 }
 
 // Add starts v as the client of a player, with the server's hello. Without a secret
 // in resumption, that says nothing of resuming.
 func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities, pipe Pipe, resumption wire.Resumption) {
+	if capabilities&wire.CanLean == 0 {
+		capabilities &^= wire.CanSeeObjects
+	}
 	*v = Viewer{player: player, capabilities: capabilities & spoken, mail: mail{pipe: pipe}}
 	r.viewers = table.Reach(r.viewers, int(player.Slot))
 	r.viewers[player.Slot] = v
@@ -101,6 +112,7 @@ func (r *Replica) Remove(v *Viewer) {
 	for _, slot := range v.slots {
 		r.entities[slot].viewers = without(r.entities[slot].viewers, v)
 	}
+	r.closeObjectView(v)
 	r.viewers[v.player.Slot] = nil
 	*v = Viewer{}
 }
@@ -133,6 +145,8 @@ func (r *Replica) Serve(v *Viewer, line Line) {
 		r.tellWeapons(v)
 		r.Settle(v, line)
 	}
+	r.serveZones(v, line)
+	r.serveObjects(v, line)
 	r.snapshot(v, line)
 }
 

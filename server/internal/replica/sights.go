@@ -9,7 +9,8 @@ import (
 )
 
 // leanView is what a client with lean snapshots is known to have. Its lists are
-// indexed by tag: a small number that stands for a character in this one view.
+// indexed by tag: a small number that stands for a character, or an object that
+// moves, in this one view.
 type leanView struct {
 	sights []sight
 	// These are apart, as few snapshots read them.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
-	"github.com/fray/fray/server/internal/space"
+	"github.com/fray/fray/internal/space"
 	"github.com/fray/fray/wire"
 )
 
@@ -41,7 +41,7 @@ type sighting struct {
 // snapshot sends what a client gets of the poses in this tick.
 func (r *Replica) snapshot(v *Viewer, line Line) {
 	switch s := &r.snapshots; {
-	case len(v.slots) > 0 && v.Lean():
+	case len(v.slots) > 0 && v.Lean() || v.objects.moving > 0:
 		r.leanSnapshot(v, line)
 	case len(v.slots) > 0:
 		r.wholeSnapshot(v, line)

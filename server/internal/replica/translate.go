@@ -48,6 +48,9 @@ func (r *Replica) translate(e *world.Effect) wire.Message {
 		return &wire.Death{Victim: n.Victim, Killer: n.Killer, Weapon: n.Weapon, Part: n.Part, Finisher: n.Finisher}
 	case world.DownedNotice:
 		return downedMessage(&n)
+	case world.ZoneNotice:
+		r.applyZone(&n) // it has an audience of its own
+		return nil
 	case world.CarryEnd:
 		return &wire.CarryEnd{Carrier: n.Carrier, Body: n.Body, Reason: string(n.Reason), Rest: n.Rest}
 	case world.Refused:

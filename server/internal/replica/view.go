@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/space"
 	"github.com/fray/fray/internal/table"
-	"github.com/fray/fray/server/internal/space"
 	"github.com/fray/fray/world"
 )
 
@@ -28,6 +28,8 @@ type searcher struct {
 	marks   []mark
 	weights []hostWeight
 	ranks   []float32
+
+	objectMarks []mark // by number
 }
 
 type mark uint8
@@ -38,6 +40,11 @@ const (
 	kept        // and after it
 )
 
+// eyeOf returns the centre of what a viewer sees.
+func (r *Replica) eyeOf(v *Viewer) space.Point { return r.entities[v.player.Slot].point }
+
+func (r *Replica) searchTicks() int { return max(int(searchInterval/r.cfg.Tick()), 1) }
+
 // afterJump deals at once with a character that was put somewhere, so that
 // nobody sees into another world, or waits for a newcomer, until the next search.
 func (r *Replica) afterJump(e *entity) {
@@ -46,13 +53,12 @@ func (r *Replica) afterJump(e *entity) {
 	}
 	reach := r.cfg.ViewRadius * hysteresis
 	r.evict(e, func(v *Viewer) bool {
-		eye := &r.entities[v.player.Slot].point
-		return eye.Scope != e.point.Scope || eye.Pos.Dist(e.point.Pos) > reach
+		return !reaches(r.eyeOf(v), e.point, reach)
 	})
 	if !e.visible {
 		return
 	}
-	r.search.found = r.grid.Near(r.search.found[:0], e.point)
+	r.search.found = r.indexes.Characters.Near(r.search.found[:0], e.point, reach)
 	for _, n := range r.search.found {
 		if v := r.inSlot(n.Slot()); v != nil && !v.crowded {
 			v.wait = 0
@@ -105,7 +111,7 @@ func (r *Replica) refresh(v *Viewer, line Line) {
 	v.crowded = neighbours >= crowd/2
 	if v.wait = 1; arrived == len(se.arriving) {
 		// Offset by slot, so that not all views are searched in the same tick.
-		every := max(uint32(searchInterval/r.cfg.Tick()), 1) * uint32(1+neighbours/crowd)
+		every := uint32(r.searchTicks()) * uint32(1+neighbours/crowd)
 		v.wait = int(every - (uint32(r.tick)+v.player.Slot)%every)
 	}
 }
@@ -113,16 +119,14 @@ func (r *Replica) refresh(v *Viewer, line Line) {
 // wanted returns whom a client should see, and how many were near enough.
 func (r *Replica) wanted(v *Viewer) (wanted []space.Neighbour, neighbours int) {
 	se := &r.search
-	se.found = r.grid.Near(se.found[:0], r.entities[v.player.Slot].point)
+	se.found = r.indexes.Characters.Near(se.found[:0], r.eyeOf(v), r.cfg.ViewRadius*hysteresis)
 	wanted, inner := se.found[:0], r.cfg.ViewRadius*r.cfg.ViewRadius
 	for _, n := range se.found {
 		switch {
 		case se.marks[n.Slot()] == seen:
 			wanted = append(wanted, n)
 		case n.Square() <= inner:
-			// To displace someone from a full view, a character must be clearly
-			// nearer: by a fifth, and by two metres.
-			wanted = append(wanted, space.NewNeighbour(n.Slot(), n.Square()*1.5+4))
+			wanted = append(wanted, space.NewNeighbour(n.Slot(), asNewcomer(n.Square())))
 		}
 	}
 	wanted = r.rank(v, wanted)
@@ -157,6 +161,10 @@ func (r *Replica) bringIn(v *Viewer, line Line, e *entity) {
 func (r *Replica) Reweigh(player fray.ID, n world.WeightNotice) {
 	v := r.viewerOf(player)
 	if v == nil {
+		return
+	}
+	if n.Of.Slot >= r.indexes.FirstObject {
+		r.reweighObject(v, n)
 		return
 	}
 	v.wait = 0

@@ -40,6 +40,8 @@ type Viewer struct {
 	clockSent time.Duration
 	clock     clientClock
 	lean      leanView
+	objects   objectView
+	zones     zoneView
 }
 
 // Lean reports whether the client gets lean snapshots.

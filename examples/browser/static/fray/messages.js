@@ -20,8 +20,10 @@ import {
 const FIRST_CUSTOM = 128;
 const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot", "LeanSnapshot", "Ack"]);
 
-const capabilities = record({ flags: flags("carry", "catalog", "revive", "lean", "parts", "resume") });
+const capabilities = record({ flags: flags("carry", "catalog", "revive", "lean", "parts", "resume", "crawl", "fall", "objects", "zones") });
 const grant = { life: n32, warp: n32, look, place };
+const state = list(record({ key: text, value: text }));
+const region = record({ shape: n8, centre: place, radius: f32, size: vec });
 const status = {
   id,
   team: n16,
@@ -55,7 +57,7 @@ const layouts = {
   Pace: [12, { serial: n32, speed: f32 }],
   Appear: [13, {
     status: record(status), time: ms, sort: n8, name: text, owner: id, life: n32, look, place, jumps: n8,
-    state: list(record({ key: text, value: text })), appended: appended({ moreStatus: nested(appendedStatus), tag: n32 }),
+    state, appended: appended({ moreStatus: nested(appendedStatus), tag: n32 }),
   }],
   Vanish: [14, { id }],
   Status: [15, { ...status, appended: appendedStatus }],
@@ -88,6 +90,12 @@ const layouts = {
   LeanSnapshot: [38, { number: u16, time: ms, changes }],
   Ack: [39, { newest: u16, missed: n32 }],
   Part: [40, { data: rest }],
+  Object: [42, { id, objectType: n16, time: ms, place, jumps: n8, reach: f32, flags: flags("pickup"), state }],
+  ObjectMoves: [43, { id, time: ms, tag: n32 }],
+  ObjectRests: [44, { id, time: ms, place, jumps: n8 }],
+  Use: [45, { life: n32, object: id }],
+  Zone: [46, { id: n53, zoneType: n16, from: region, to: region, start: ms, end: ms }],
+  ZoneGone: [47, { id: n53 }],
 };
 
 /** @type {{type: string, kind: number, body: Field<any>}[]} */
