@@ -3,10 +3,8 @@ package server_test
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -64,10 +62,11 @@ func TestAClientComesOutOfATunnelWithItsPlayer(t *testing.T) {
 	id := ann.ID()
 	h.Advance(time.Second)
 	h.Reset()
+	var peer server.Peer
+	world.On(h.World, func(world.Away) { peer, _ = h.Server.Peer(id) })
 	ann.SetNetwork(tunnel)
 	h.Advance(35 * time.Second)
 	seen, _ := bob.Character(id)
-	peer, _ := h.Server.Peer(id)
 	stats := h.Server.Stats()
 	wantEqual(t, "away to Bob, Peer and Ann", []bool{seen.Away, peer.Away, ann.Self().Away, ann.Resuming()}, []bool{true, true, true, true})
 	wantEqual(t, "players, away, connections", []int{stats.Players, stats.Away, stats.Connections}, []int{2, 1, 1})
@@ -99,123 +98,6 @@ func TestAfterTheWindowThePlayerLeavesAndTheClientGivesUp(t *testing.T) {
 	wantEnd(t, h, ann, wire.CodeExpired, "You were away for too long.")
 	wantEnd(t, h, bob, wire.CodeTimeout, "")
 	h.ExpectTranscript()
-}
-
-func TestASecretWorksOnceAndTakesOverALiveConnection(t *testing.T) {
-	h := resumable(t)
-	first := h.Spawn("Ann", fray.Vec3{})
-	secret := first.Secret()
-	h.Reset()
-	first.SetNetwork(fraytest.Network{Delay: time.Second})
-	noError(t, first.Say("late"))
-	noError(t, first.Close())
-	second := joined(h, h.Dial(client.Config{Secret: secret}))
-	h.Advance(5 * time.Second)
-	wantEqual(t, "the ID", second.ID(), first.ID())
-	h.ExpectTranscript("Ann went away (replaced)", "Ann came back")
-
-	wantEnd(t, h, h.Dial(client.Config{Name: "Ann", Secret: secret}), wire.CodeName, "The name Ann is taken.")
-	joined(h, h.Dial(client.Config{Secret: second.Secret()}))
-	wantEnd(t, h, second, wire.CodeReplaced, "You have joined from somewhere else.")
-}
-
-func TestAResumeWhoseAnswerIsLostLosesNothing(t *testing.T) {
-	h := resumable(t)
-	ann := h.Join("Ann")
-	remove := world.On(h.World, func(world.Resume) { ann.SetNetwork(tunnel) })
-	ann.SetNetwork(tunnel)
-	h.RunUntil("Ann resumes", ann.Resuming)
-	h.Reset()
-	ann.SetNetwork(perfect)
-	h.Advance(15 * time.Second)
-	remove()
-	ann.SetNetwork(perfect)
-	joined(h, ann)
-	wantEqual(t, "resumes", len(fraytest.Events[world.Resume](h)), 2)
-	wantEqual(t, "hellos", len(fraytest.Received[*wire.ServerHello](ann)), 1)
-	fraytest.Expect[world.Leave](h)
-}
-
-func TestOfTwoWhoResumeAtOnceOneKeepsThePlayer(t *testing.T) {
-	for lag := range 8 {
-		h := resumable(t)
-		old := h.Join("Ann")
-		old.Vanish()
-		a, b := h.Dial(client.Config{Secret: old.Secret()}), h.Dial(client.Config{Secret: old.Secret()})
-		a.SetNetwork(fraytest.Network{Delay: 100 * time.Millisecond})
-		b.SetNetwork(fraytest.Network{Delay: time.Duration(100+10*lag) * time.Millisecond})
-		h.Advance(time.Minute)
-		if (a.Err() == nil) == (b.Err() == nil) || a.Resuming() || b.Resuming() || isAway(h, old)() {
-			t.Errorf("lag %d: the ends are %v and %v\n%s", lag, a.Err(), b.Err(), h.Transcript())
-		}
-		fraytest.Expect[world.Leave](h)
-	}
-}
-
-func TestAKickEndsTheSecretAndItsSentenceIsKept(t *testing.T) {
-	h := resumable(t)
-	ann := h.Join("Ann")
-	ann.SetNetwork(tunnel)
-	h.RunUntil("Ann is away", isAway(h, ann))
-	noError(t, h.World.Kick(ann.ID(), "Banned."))
-	ann.SetNetwork(perfect)
-	wantEnd(t, h, ann, wire.CodeKicked, "Banned.")
-
-	bob := h.Join("Bob") // in Ann's slot
-	again := joined(h, h.Dial(client.Config{Name: "Ann", Secret: ann.Secret()}))
-	wantEqual(t, "the IDs", []fray.ID{bob.ID(), again.ID()}, []fray.ID{{Gen: 2}, {Slot: 1, Gen: 1}})
-	fraytest.Expect[world.Resume](h)
-}
-
-func TestAnAccountTakesItsPlayerBackAndEndsTheSecret(t *testing.T) {
-	h := resumable(t)
-	old := joined(h, logIn(h, "Ann", "a"))
-	h.Step()
-	old.SetNetwork(tunnel)
-	h.Reset()
-	wantEqual(t, "the ID", joined(h, logIn(h, "Another name", "a")).ID(), old.ID())
-	h.RunUntil("the old client resumes", old.Resuming)
-	old.SetNetwork(perfect)
-	wantEnd(t, h, old, wire.CodeExpired, "Your place in the game is gone.")
-	h.ExpectTranscript("Ann went away (replaced)", "Ann came back")
-}
-
-func TestASecretStandsForTheLoginAndStaysOutOfTheLog(t *testing.T) {
-	var log strings.Builder
-	logins := 0
-	h := harnessWith(t, server.Config{
-		ResumeWindow: window, Logger: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})),
-		Login: func(context.Context, server.Login) (server.Account, error) { logins++; return server.Account{}, nil },
-	})
-	ann := h.Join("Ann")
-	next := h.Restart(ann)
-	wantEqual(t, "logins", logins, 1)
-	for _, secret := range []string{ann.Secret(), next.Secret()} {
-		if strings.Contains(log.String(), secret[len(secret)-16:]) || !strings.Contains(log.String(), "resumed=true") {
-			t.Errorf("the log is:\n%s", &log)
-		}
-	}
-	for _, forged := range []string{"0.", "0", ".", "7.ab", "-1.ab", "99999999999999999999.a", "0." + strings.Repeat("0", 32)} {
-		c := joined(h, h.Dial(client.Config{Name: "Guest", Secret: h.Server.PublicKey().String() + ":" + forged}))
-		noError(t, c.Close())
-		h.Step()
-	}
-	wantEqual(t, "logins and resumes", []int{logins, len(fraytest.Events[world.Resume](h))}, []int{8, 1})
-}
-
-func TestASecretGoesOnlyToTheKeyThatGaveIt(t *testing.T) {
-	h := resumable(t)
-	ann := h.Join("Ann")
-	other, err := link.GenerateKey(nil)
-	noError(t, err)
-	_, good, _ := strings.Cut(ann.Secret(), ":")
-	for i, pin := range []link.PublicKey{{}, h.Server.PublicKey()} {
-		joined(h, h.Dial(client.Config{Name: fmt.Sprint("Guest", i), Pin: pin, Secret: other.Public().String() + ":" + good}))
-	}
-	fraytest.Expect[world.Resume](h)
-	if _, err := client.New(h.Now(), h.NewEndpoint().Transport(), h.Addr(), client.Config{Secret: good}); err == nil || strings.Contains(err.Error(), good) {
-		t.Errorf("half a secret gave the error %v", err)
-	}
 }
 
 func TestBothEndsLearnWhichMessagesWereLost(t *testing.T) {

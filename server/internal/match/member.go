@@ -126,7 +126,8 @@ func (m *Match) Peer(id fray.ID) (Peer, bool) {
 		return Peer{}, false
 	case member.client == nil:
 		last := member.last
-		last.Away = member.away
+		who, _ := m.world.Character(id) // member.away is only set after the handlers of Away
+		last.Away = who.Away
 		return last, true
 	default:
 		return member.client.peer(), true
