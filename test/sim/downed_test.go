@@ -8,6 +8,7 @@ import (
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/combat"
+	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
 
@@ -19,10 +20,11 @@ type downing struct {
 	announced bool        // by its event
 	by        world.Death // the verdict on it, with Killer unchecked
 	downAt    time.Time
-	upAt      time.Time // of the last revive
-	revive    *revive   // that they are either party to
-	gettingUp bool      // a revive is done
-	overdue   bool      // the last tick ended with their time up
+	upAt      time.Time  // of the last revive
+	revive    *revive    // that they are either party to
+	helper    *character // whose revive of them a death has ended in this tick
+	gettingUp bool       // a revive is done
+	overdue   bool       // the last tick ended with their time up
 }
 
 type revive struct {
@@ -92,6 +94,9 @@ func (m *model) endRevive(e world.ReviveEnd) {
 		return
 	}
 	by.revive, c.revive, c.gettingUp = nil, nil, e.Reason == combat.ReviveDone
+	if e.Reason == combat.ReviveDied {
+		c.helper = by
+	}
 	m.expect(e.Reason != combat.ReviveHit || r.hurt, "only a real hit, and not one over time, breaks off a revive")
 	m.expect(!c.gettingUp || (!r.hurt && !r.attacked), "a revive that was broken off is not done")
 	m.expect(!c.gettingUp || m.s.w.Now().Sub(r.since) >= downedRules.ReviveTime, "a revive takes its time")
@@ -111,6 +116,7 @@ func (c *character) jumpedLately(s *sim) bool {
 func (c *character) checkDowned(s *sim, actual *world.Character) (broken string) {
 	now, r := s.w.Now(), c.revive
 	d, _ := s.w.Combat.Downed(c.id)
+	c.helper = nil
 	switch {
 	case actual.Downed != c.down || c.down != c.announced && c.down || c.gettingUp:
 		return "the events tell of every downing and revive"
@@ -159,6 +165,26 @@ func (b *bot) checkSeesDowned() error {
 		}
 	}
 	return nil
+}
+
+// watchArrivals checks that whoever comes into view downed is said to be so at once.
+func (b *bot) watchArrivals() {
+	var owed fray.ID
+	hear, w := b.OnEvent, b.s.w
+	b.OnEvent = func(message wire.Message) {
+		hear(message)
+		switch m := message.(type) {
+		case *wire.Downed, *wire.ServerHello:
+			owed = fray.ID{}
+		case *wire.Appear:
+			if !owed.IsZero() {
+				b.s.failf("%s saw %v appear, and was not told that they are downed", b.name, owed)
+			}
+			if c := b.s.model.all[m.Status.ID]; !b.released && c != nil && c.down && w.Now().Sub(c.downAt) > w.Uptime()-m.Time {
+				owed = c.id
+			}
+		}
+	}
 }
 
 // help has a bot go to someone downed nearby, and ask to revive them.

@@ -75,8 +75,12 @@ func (m *model) blamedFor(c *character) fray.ID {
 	return c.blamed.author
 }
 
-// checkFilters has the model look at hits before and after the host's filter, which it installs.
+// checkFilters has the model look at hits before and after the host's filter, which it
+// installs. With it come the handlers that steer fights toward the rules in this file.
 func (s *sim) checkFilters(hosts func(world.Hit) world.Verdict) {
+	world.On(s.w, s.hastenDeath)
+	world.On(s.w, s.defect)
+	world.On(s.w, func(e world.Connect) { s.bots[e.Name].watchArrivals() })
 	var scaled *world.Hit
 	s.w.Combat.Filter(func(h world.Hit) world.Verdict {
 		// Here no filter has changed the blame yet, and with no events waiting the model is up to date.
@@ -99,4 +103,29 @@ func (s *sim) checkFilters(hosts func(world.Hit) world.Verdict) {
 		}
 		return hosts(h)
 	})
+}
+
+// hastenDeath has the host kill someone whose reported death has yet to come.
+func (s *sim) hastenDeath(e world.Hit) {
+	if s.stormy && s.reported && e.Lethal && s.chance(0.1) {
+		s.note(given{"kill the dying", e.Victim})
+		s.model.doom(e.Victim, true)
+		defer s.model.doom(e.Victim, false)
+		_ = s.w.Combat.Kill(e.Victim) // an earlier handler may have
+	}
+}
+
+// defect has the host move the teammates at whom a shot is aimed to another team.
+func (s *sim) defect(e world.Shot) {
+	attacker, _ := s.w.Character(e.Attacker)
+	if !s.stormy || attacker.Team == fray.NoTeam {
+		return
+	}
+	for c := range s.w.Players() {
+		if c.ID != e.Attacker && c.Team == attacker.Team && c.Place.Pos.Dist(e.Aim) < 2 && s.chance(0.5) {
+			s.note(given{"defect", c.ID})
+			team := 3 - c.Team
+			_ = s.model.unless(s.w.SetTeam(c.ID, team), c.ID, func(c *character) { c.team = team })
+		}
+	}
 }
