@@ -75,6 +75,13 @@ func newDuel(t *testing.T) *world.World {
 	})
 	world.On(w, func(e world.Resume) { w.ReportError(w.State.SetGlobal("received", strconv.FormatUint(e.Received, 10))) })
 	world.On(w, func(e world.Message) { w.ReportError(w.Send(e)) })
+	for name, order := range map[string]carry.KnockOutOrder{"crawl": {Lasts: time.Minute, Crawl: 2}, "still": {}} {
+		_, err = w.Chat.Handle(name, func(c world.Command) {
+			order.Who = c.Player
+			w.ReportError(w.Carries.KnockOutWith(order))
+		})
+		must(t, err)
+	}
 	_, err = w.Chat.Handle("kickme", func(c world.Command) { w.ReportError(w.Kick(c.Player, "As you wish.")) })
 	must(t, errors.Join(err, w.Carries.SetGrabRules(carry.GrabRules{Enabled: true})))
 	return w

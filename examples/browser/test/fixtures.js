@@ -7,7 +7,7 @@ const load = (path) => JSON.parse(readFileSync(new URL(`../../../wire/${path}`, 
 
 /** The additions that belong to this client's capabilities. */
 const spoken = [
-  "ServerHello with capabilities", "Catalog", "Weapon", "Downed", "Revive", "Death with a finisher", "Part",
+  "ServerHello with capabilities", "Catalog", "Weapon", "Downed", "Revive", "Death with a finisher", "KnockOut", "Part",
   "LeanSnapshot", "Ack", "Appear with a tag",
   "ClientHello with a comeback", "ServerHello with a resumption", "Status with away", "Appear with away",
 ];

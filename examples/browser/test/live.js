@@ -165,6 +165,18 @@ test("a client resumes by itself, and both ends learn what was lost", async () =
   heir.quit();
 });
 
+test("someone knocked out knows the time left and crawls, and their body falls", async () => {
+  bob.session.say("/crawl");
+  await until("Bob can crawl", () => bob.self.canCrawl && bob.self.status.knockedOut);
+  assert.ok(bob.session.knockOutLeft > 30_000 && bob.session.knockOutLeft <= 61_000);
+  const seen = () => ann.session.poseOf(ann.session.find(bob.self.id)).position;
+  const from = bob.self.position.y;
+  await until("Ann sees him crawl", () => seen().y > from + 0.5, () => walk(bob.session, { x: 0, y: 1 }, { x: 0, y: 99 }, 10));
+  bob.session.say("/still");
+  await until("Bob lies still", () => !bob.self.canCrawl && bob.session.knockOutLeft === null);
+  await until("Ann sees him fall", () => seen().z === -8, () => bob.session.fall(-8));
+});
+
 test("a kick comes with its text, and nothing before it was refused", async () => {
   bob.session.say("/kickme");
   assert.deepEqual(await bob.client.ended, { code: Code.kicked, text: "As you wish." });

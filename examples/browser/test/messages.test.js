@@ -16,7 +16,7 @@ const sightings = [
 
 /** Turns a value as Go writes it into the names and units that are used here. */
 function translate(value, key) {
-  if (["Time", "ViewDelay", "Seen", "TimeOfDay", "Interval", "Draw", "Lifetime", "Flight", "BleedsOut", "GetsUp", "Window", "Start", "End"].includes(key)) return value / 1e6;
+  if (["Time", "ViewDelay", "Seen", "TimeOfDay", "Interval", "Draw", "Lifetime", "Flight", "BleedsOut", "GetsUp", "WakesAt", "Window", "Start", "End"].includes(key)) return value / 1e6;
   if (["Credential", "Extra", "Data"].includes(key)) return fromBase64(value ?? "");
   if (key === "Heading") return (value * Math.PI) / 180;
   if (key === "Capabilities") return Object.fromEntries(capabilities.map((name, bit) => [name, Boolean(value & (1 << bit))]));

@@ -128,3 +128,41 @@ test("a report that cannot be sent costs no health", () => {
   assert.throws(() => session.report({ attacker: BOB, weapon: 31, part: 3, amount: 50 }), /no room/);
   assert.deepEqual([session.self.health, session.self.armour], [100, 10]);
 });
+
+const standing = (change) => ({ type: "Status", id: ANN, carrying: NOBODY, carriedBy: NOBODY, ...change });
+
+test("the terms of a knock-out hold until a status says that it is over", () => {
+  const world = spawned();
+  const { session } = world;
+  const terms = () => [session.knockOutLeft, session.self.canCrawl, session.self.canMove, session.self.speedLimit];
+  session.receive({ type: "Pace", serial: 1, speed: 1.25 });
+  session.receive({ type: "KnockOut", wakesAt: 31_000, crawl: 1 });
+  session.receive(standing({ knockedOut: true }));
+  session.receive(standing({ id: BOB }));
+  world.now = 10_000;
+  assert.deepEqual(terms(), [20_000, true, false, 1]);
+  session.receive(standing({}));
+  assert.deepEqual(terms(), [null, false, true, 1.25]);
+});
+
+test("a dead body falls only downward, only with a server that takes it, and is sent until a teleport", () => {
+  for (const fall of [true, false]) {
+    const world = spawned();
+    const { session } = world;
+    session.server.capabilities = { fall };
+    const sentHeight = () => {
+      world.sent.length = 0;
+      world.now += 1000;
+      session.step();
+      return world.sent[0]?.pose.position.z;
+    };
+    session.fall(-1); // while standing
+    session.receive(standing({ dead: true }));
+    assert.equal(sentHeight(), undefined);
+    session.fall(-5);
+    session.fall(-3);
+    assert.deepEqual([sentHeight(), sentHeight()], fall ? [-5, -5] : [undefined, undefined]);
+    session.receive({ type: "Teleport", warp: 2, place: at(0) });
+    assert.equal(sentHeight(), undefined);
+  }
+});

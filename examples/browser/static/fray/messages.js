@@ -96,6 +96,7 @@ const layouts = {
   Use: [45, { life: n32, object: id }],
   Zone: [46, { id: n53, zoneType: n16, from: region, to: region, start: ms, end: ms }],
   ZoneGone: [47, { id: n53 }],
+  KnockOut: [41, { wakesAt: ms, crawl: f32 }],
 };
 
 /** @type {{type: string, kind: number, body: Field<any>}[]} */

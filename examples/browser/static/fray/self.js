@@ -21,6 +21,12 @@ export class Self {
   life = 0;
   warp = 0;
   pace = 0;
+  /** The pace at which they may move while knocked out, in metres a second, or 0. */
+  crawl = 0;
+  /** When their knock-out ends, on the server's clock; 0 if it has no timer. */
+  wakesAt = 0;
+  /** Whether their body has fallen since the last teleport, so that frames go on though they are dead. */
+  fell = false;
   /** @type {import("./view.js").Status} */
   status = {
     team: 0, dead: false, knockedOut: false, frozen: false, invulnerable: false,
@@ -53,9 +59,14 @@ export class Self {
     return this.alive && !this.status.away && !this.status.knockedOut && !this.status.frozen && !this.carried;
   }
 
+  get canCrawl() {
+    return this.alive && this.crawl > 0 && !this.status.frozen && !this.carried;
+  }
+
   /** The fastest that he may go, in metres a second. */
   get speedLimit() {
-    return this.carrying ? Math.min(this.#paceSpeed, this.status.speed) : this.#paceSpeed;
+    const burdened = this.carrying ? this.status.speed : this.crawl;
+    return burdened > 0 ? Math.min(this.#paceSpeed, burdened) : this.#paceSpeed;
   }
 
   get health() {
@@ -69,6 +80,12 @@ export class Self {
   /** The seq with which to report the next loss. */
   get nextSeq() {
     return this.#seq + 1;
+  }
+
+  /** @param {number} z Taken only from someone who lies, and only downward. */
+  fall(z) {
+    const lies = this.spawned && (this.status.dead || this.status.knockedOut) && !this.carried;
+    if (lies && z < this.position.z) [this.position, this.fell] = [{ ...this.position, z }, true];
   }
 
   /**
@@ -94,7 +111,7 @@ export class Self {
         break;
       case "Recall":
         this.inventory.clear();
-        [this.life, this.spawned] = [m.life, false];
+        [this.life, this.spawned, this.fell] = [m.life, false, false];
         break;
       case "Teleport":
         this.#teleport(m);
@@ -102,8 +119,13 @@ export class Self {
       case "Pace":
         [this.pace, this.#paceSpeed] = [m.serial, m.speed];
         break;
+      case "KnockOut":
+        [this.crawl, this.wakesAt] = [m.crawl, m.wakesAt];
+        break;
       case "Status":
-        if (sameId(m.id, this.id)) this.status = m;
+        if (!sameId(m.id, this.id)) break;
+        this.status = m;
+        if (!m.knockedOut) [this.crawl, this.wakesAt] = [0, 0];
         break;
       case "Vitals":
         this.#vitals = m;
@@ -127,7 +149,7 @@ export class Self {
   /** @param {{warp: number, place: import("./fields.js").Place}} to */
   #teleport({ warp, place }) {
     if (warp <= this.warp) return;
-    [this.warp, this.position, this.heading] = [warp, place.position, place.heading];
+    [this.warp, this.position, this.heading, this.fell] = [warp, place.position, place.heading, false];
   }
 
   /** @param {"health" | "armour"} vital */

@@ -66,7 +66,7 @@ export class Session {
    */
   hello(secret) {
     const { name, credential, carry = true } = this.#login;
-    const capabilities = { carry, catalog: true, revive: true, lean: true, parts: true, resume: true };
+    const capabilities = { carry, catalog: true, revive: true, lean: true, parts: true, resume: true, crawl: true, fall: true, objects: false, zones: false };
     return { type: "ClientHello", name, credential: (!this.server && credential) || new Uint8Array(0), capabilities, secret, received: this.#received };
   }
 
@@ -79,6 +79,12 @@ export class Session {
   /** The time on the server's clock at which to draw others. One whose poses come seldom is drawn further behind. */
   get viewTime() {
     return Math.max(this.#now() + this.#offset - (this.server?.viewDelay ?? 0), 0);
+  }
+
+  /** The milliseconds that the player's knock-out still lasts; null if they are awake, or out until woken. */
+  get knockOutLeft() {
+    const { wakesAt } = this.self;
+    return wakesAt === 0 ? null : Math.max(wakesAt - this.#now() - this.#offset, 0);
   }
 
   /** The server's catalog, by id. It starts to come on joining. */
@@ -190,6 +196,14 @@ export class Session {
     this.revive(NOBODY);
   }
 
+  /**
+   * Brings down the body of a player who is dead or knocked out in mid-air. A server of the first release leaves it there.
+   * @param {number} z The height that it has fallen to.
+   */
+  fall(z) {
+    if (this.server?.capabilities?.fall) this.self.fall(z);
+  }
+
   /** @param {Id} body */
   grab(body) {
     this.#act({ type: "Grab", body });
@@ -265,7 +279,7 @@ export class Session {
 
   #frame() {
     const { self } = this;
-    if (!self.alive || self.carried) return;
+    if (!(self.alive || self.fell) || self.carried) return;
     this.#send({ type: "Frame", warp: self.warp, pace: self.pace, pose: this.poseOf(self) });
     this.#acknowledge({ withFrame: true });
   }

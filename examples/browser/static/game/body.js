@@ -19,7 +19,7 @@ const LONGEST_STEP_MS = 100;
  */
 export function walk(session, direction, aim, elapsed) {
   const { self } = session;
-  if (!self.canMove) return;
+  if (!self.canMove && !self.canCrawl) return;
   self.heading = headingTo(self.position, aim);
   const stooping = self.status.carryPhase === Phase.grab || self.status.carryPhase === Phase.put;
   if (stooping || (direction.x === 0 && direction.y === 0)) return;

@@ -57,13 +57,14 @@ export class Hud {
   }
 
   #banner() {
-    const { self, state, resuming } = this.#client.session;
+    const { self, state, resuming, knockOutLeft } = this.#client.session;
     if (resuming) return "Reconnecting…";
     if (state.has("winner")) return `Team ${state.get("winner")} wins the round`;
     if (!self.spawned) return "Waiting to spawn…";
     if (self.status.dead) return this.#epitaph ? `${this.#epitaph} killed you` : "You died";
     if (self.carried) return "You are being carried";
-    return self.status.knockedOut ? "You are knocked out" : "";
+    if (!self.status.knockedOut) return "";
+    return knockOutLeft === null ? "You are knocked out" : `You are knocked out for ${Math.ceil(knockOutLeft / 1000)} s`;
   }
 
   #drawStandings() {
