@@ -123,15 +123,17 @@ func (c *Client) drawTime(o *other) time.Duration {
 
 // seenAt returns when the server had a character where it is drawn.
 func (c *Client) seenAt(o *other) time.Duration {
+	o = c.view.mover(o)
 	when := c.drawTime(o)
 	return when + o.track.at(when).age
 }
 
+// mover returns the character whose track o is drawn by.
+func (v *view) mover(o *other) *other { return cmp.Or(v.find(o.CarriedBy), o) }
+
 func (c *Client) draw(o *other) Character {
 	drawn, me := o.Character, &c.self
-	if carrier := c.view.find(o.CarriedBy); carrier != nil {
-		o = carrier
-	}
+	o = c.view.mover(o)
 	pose := o.track.at(c.drawTime(o))
 	drawn.Place.Pos, drawn.Place.Heading = pose.pos, pose.heading
 	if drawn.CarriedBy == me.ID {

@@ -26,6 +26,7 @@ func (r *Replica) Apply(e *world.Effect) {
 		audience = r.viewers
 	case world.ToViewers, world.ToSubjectAndViewers:
 		audience = r.viewersOf(e.Subject)
+		prefetchMail(audience)
 	}
 	r.bodies.copies += 1 + len(audience)
 	subject, also := r.viewerOf(e.Subject), r.viewerOf(e.Also)

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/fray/fray/internal/limit"
-	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
 
@@ -78,8 +77,7 @@ func (r *Replica) report(v *Viewer) {
 
 func (r *Replica) dropIfTooSlow(ml *mail, line Line) {
 	q := ml.queue
-	if q.lanes[news].weight > r.cfg.MaxBacklog-wire.MaxMessage || q.lanes[states].Len() > maxChangedKeys+keysEach*r.cfg.MaxInView {
-		ml.pipe.Drop("too many messages were waiting")
+	if r.dropIfOverfull(ml) {
 		return
 	}
 	const largest = limit.Reliable + limit.Overhead

@@ -26,6 +26,9 @@ func (r *Replica) leanSnapshot(v *Viewer, line Line) {
 	}
 	if leanHeader+len(list) > room {
 		list = r.keepUrgent(lv, len(list), room-leanHeader)
+		if lv.cramped = true; !lv.ranked {
+			v.wait = 0
+		}
 	}
 	v.clockSent, s.lean = r.now, wire.LeanSnapshot{Number: lv.acks.send(r.tick), Time: r.now, Changes: list}
 	r.sendInPlace(line, &s.lean)

@@ -2,6 +2,7 @@ package replica
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/space"
@@ -35,10 +36,13 @@ func classOf(pose *world.Pose) class {
 // more important, and drops those that the host has hidden. The nearest few of
 // any kind come first, with the living players; then the others, class by class.
 func (r *Replica) rank(v *Viewer, neighbours []space.Neighbour) []space.Neighbour {
-	weighed := r.loadWeights(v)
-	if weighed {
+	weighed := !v.unweighed && r.loadWeights(v)
+	if v.unweighed = !weighed; weighed {
 		defer clear(r.search.weights)
 		neighbours = r.weigh(neighbours)
+	}
+	if !slices.ContainsFunc(neighbours, func(n space.Neighbour) bool { return r.classes[n.Slot()] != livingPlayer }) {
+		return neighbours
 	}
 	// An eighth of the view is for the nearest, so that a crowd of players cannot
 	// hide what is at arm's length.

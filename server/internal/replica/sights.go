@@ -16,6 +16,9 @@ type leanView struct {
 	// These are apart, as few snapshots read them.
 	told       []receipt // of the character's Appear, or of its Vanish
 	remoteness []float32 // its distance in metres, as its kind and weight stretch it
+	// Remoteness is kept up only while it is needed. cramped says that some snapshot
+	// since the last search had no room for all, and ranked that that search set it.
+	cramped, ranked bool
 
 	acks acks
 }

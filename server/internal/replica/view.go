@@ -102,9 +102,11 @@ func (r *Replica) refresh(v *Viewer, line Line) {
 	for _, n := range inView {
 		v.slots = append(v.slots, n.Slot())
 	}
-	if v.Lean() {
+	if v.lean.ranked = v.lean.cramped; v.lean.cramped {
 		r.noteRemoteness(&v.lean, inView)
-	} else if far := v.slots[min(len(v.slots), nearCount):]; len(far) > nearCount {
+		v.lean.cramped = false
+	}
+	if far := v.slots[min(len(v.slots), nearCount):]; len(far) > nearCount && !v.Lean() {
 		slices.Sort(far) // they take their turns in an order that a search does not shuffle
 	}
 
@@ -163,7 +165,7 @@ func (r *Replica) Reweigh(player fray.ID, n world.WeightNotice) {
 	if v == nil {
 		return
 	}
-	if n.Of.Slot >= r.indexes.FirstObject {
+	if v.unweighed = false; n.Of.Slot >= r.indexes.FirstObject {
 		r.reweighObject(v, n)
 		return
 	}

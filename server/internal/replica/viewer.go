@@ -37,6 +37,7 @@ type Viewer struct {
 	turn      int        // where the next snapshot goes on with those that are not near
 	wait      int        // ticks until the next search
 	crowded   bool
+	unweighed bool // the host is known to have given nobody a weight in this view
 	clockSent time.Duration
 	clock     clientClock
 	lean      leanView
@@ -58,4 +59,14 @@ func (v *Viewer) Prefetch() {
 		cache.FetchSlice(v.slots)
 	}
 	v.mail.prefetch()
+}
+
+// prefetchMail readies the memory that owing each of some viewers a message needs.
+func prefetchMail(viewers []*Viewer) {
+	for _, v := range viewers {
+		cache.Fetch(&v.mail.owed)
+	}
+	for _, v := range viewers {
+		v.mail.prefetch()
+	}
 }
