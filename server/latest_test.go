@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
 	"github.com/fray/fray/combat"
 	"github.com/fray/fray/fraytest"
 	"github.com/fray/fray/server"
@@ -159,6 +160,18 @@ func TestTheTeleportThatPinsAPlayerComesAfterTheStatusThatHoldsThem(t *testing.T
 		}
 	}
 	wantEqual(t, "the last of the two", last, "Teleport")
+}
+
+func TestAWakingDoesNotOvertakeTheTermsOfItsKnockOut(t *testing.T) {
+	h := harnessWith(t, server.Config{})
+	w, ann := h.World, h.Spawn("Ann", fray.Vec3{})
+	jam(t, h, ann)
+	noError(t, errors.Join(w.SetTeam(ann.ID(), 1), w.Carries.KnockOutWith(carry.KnockOutOrder{Who: ann.ID(), Crawl: 1})))
+	h.Step()
+	noError(t, w.Carries.Wake(ann.ID()))
+	ann.SetNetwork(fraytest.Network{})
+	wantState(t, h, ann)
+	wantEqual(t, "her crawl", ann.Self().Crawl, 0)
 }
 
 func TestStateWaitsForItsCharacterAndIsSkippedOnceTheyAreGone(t *testing.T) {

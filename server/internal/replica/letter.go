@@ -82,7 +82,7 @@ func newLetter(m message) *letter {
 		// The Teleport that pins or frees a player works only after the Status that does.
 		l.about, l.value, l.fence = read.ID, latest, true
 
-	case *wire.RespawnPlayer, *wire.Recall, *wire.ZoneGone:
+	case *wire.RespawnPlayer, *wire.Recall, *wire.KnockOut, *wire.ZoneGone:
 		l.fence = true
 	case *wire.Appear:
 		l.about, l.fence = read.Status.ID, true
