@@ -11,10 +11,17 @@ import (
 // false if they are awake or out until woken, and with a server from before
 // [wire.CanCrawl]. For someone who is bleeding out, see [Client.Downed].
 func (c *Client) KnockOutLeft() (time.Duration, bool) {
-	if c.self.wakesAt == 0 {
+	s := &c.self
+	if !s.KnockedOut || s.knockOut.WakesAt == 0 {
 		return 0, false
 	}
-	return max(c.self.wakesAt-c.ServerTime(), 0), true
+	return max(s.knockOut.WakesAt-c.ServerTime(), 0), true
+}
+
+func (s *self) settleCrawl() {
+	if s.Crawl = 0; s.KnockedOut {
+		s.Crawl = s.knockOut.Crawl
+	}
 }
 
 // fall brings the player's body down to a position, if that is straight below.

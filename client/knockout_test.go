@@ -103,3 +103,21 @@ func TestABodyFallsAsItsClientSaysButOnlyDownAndWithinTheBound(t *testing.T) {
 		}
 	}
 }
+
+func TestAClientThatIsBehindEndsUpWithTheLastTermsOfManyKnockOuts(t *testing.T) {
+	for _, wakes := range []bool{false, true} {
+		h, ann, _ := annAloft(t, 0)
+		ann.SetNetwork(fraytest.Network{Down: fraytest.Path{Loss: 1}})
+		for i := range 3000 { // more than the connection takes at once, so later statuses overtake
+			noError(t, h.World.Carries.KnockOutWith(carry.KnockOutOrder{Who: ann.ID(), Lasts: time.Minute, Crawl: float32(1 + i%2)}))
+		}
+		if wakes {
+			noError(t, h.World.Carries.Wake(ann.ID()))
+		}
+		h.Advance(time.Second)
+		ann.SetNetwork(fraytest.Network{})
+		h.Advance(8 * time.Second)
+		_, timed := ann.KnockOutLeft()
+		wantEqual(t, "terms", []any{timed, ann.Self().Crawl}, []any{!wakes, onServer(h, ann).Crawl})
+	}
+}

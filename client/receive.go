@@ -98,8 +98,9 @@ func (c *Client) apply(msg wire.Message) bool {
 	case *wire.Item:
 		s.setItem(m)
 	case *wire.KnockOut:
-		s.Crawl, s.wakesAt = m.Crawl, m.WakesAt
-		return false // the Status that follows is the event
+		s.knockOut = *m
+		s.settleCrawl()
+		return false // its Status is the event
 	case *wire.Status:
 		c.setStatus(m)
 	case *wire.Appear:
@@ -148,9 +149,8 @@ func (c *Client) spawn(grant *wire.SpawnPlayer) bool {
 
 func (c *Client) setStatus(m *wire.Status) {
 	if m.ID == c.self.ID {
-		if c.self.Status = *m; !m.KnockedOut {
-			c.self.Crawl, c.self.wakesAt = 0, 0
-		}
+		c.self.Status = *m
+		c.self.settleCrawl()
 		c.resume.stage = steady // it ends what a resumed client is told
 	} else if o := c.view.find(m.ID); o != nil {
 		o.Status = *m

@@ -3,7 +3,6 @@ package client
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/wire"
@@ -30,7 +29,7 @@ type self struct {
 	Self
 	ready      bool          // to send frames in this life
 	fell       bool          // since the last warp, so frames go on though they are dead
-	wakesAt    time.Duration // on the server's clock; 0 unless a knock-out has a timer
+	knockOut   wire.KnockOut // the latest, which may be over
 	warp       uint32
 	paceSerial uint32
 	extra      [fray.MaxExtra]byte

@@ -60,8 +60,8 @@ func (m *CarryEnd) fields(c codec) codec {
 	return c
 }
 
-// KnockOut gives the terms of the player's own knock-out. It comes before each
-// [Status] that has them knocked out, and holds until one does not. It needs [CanCrawl].
+// KnockOut gives the terms of the player's latest knock-out, which count while their
+// [Status] has them knocked out. On a congested link either may come first. It needs [CanCrawl].
 type KnockOut struct {
 	WakesAt time.Duration // on the server's clock; 0: when woken
 	Crawl   float32       // metres a second; 0: they lie still

@@ -142,6 +142,7 @@ test("the terms of a knock-out hold until a status says that it is over", () => 
   world.now = 10_000;
   assert.deepEqual(terms(), [20_000, true, false, 1]);
   session.receive(standing({}));
+  session.receive({ type: "KnockOut", wakesAt: 31_000, crawl: 1 }); // overtaken by that status
   assert.deepEqual(terms(), [null, false, true, 1.25]);
 });
 

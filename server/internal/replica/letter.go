@@ -72,7 +72,7 @@ func newLetter(m message) *letter {
 	case *wire.Shot:
 		l.lane = shots
 
-	case *wire.Vitals, *wire.Pace, *wire.Teleport, *wire.Baseline:
+	case *wire.Vitals, *wire.Pace, *wire.Teleport, *wire.Baseline, *wire.KnockOut:
 		l.value = latest
 	case *wire.Item:
 		l.value = value{kind: m.kind, weapon: read.Weapon}
@@ -82,7 +82,7 @@ func newLetter(m message) *letter {
 		// The Teleport that pins or frees a player works only after the Status that does.
 		l.about, l.value, l.fence = read.ID, latest, true
 
-	case *wire.RespawnPlayer, *wire.Recall, *wire.KnockOut, *wire.ZoneGone:
+	case *wire.RespawnPlayer, *wire.Recall, *wire.ZoneGone:
 		l.fence = true
 	case *wire.Appear:
 		l.about, l.fence = read.Status.ID, true

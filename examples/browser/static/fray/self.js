@@ -21,10 +21,6 @@ export class Self {
   life = 0;
   warp = 0;
   pace = 0;
-  /** The pace at which they may move while knocked out, in metres a second, or 0. */
-  crawl = 0;
-  /** When their knock-out ends, on the server's clock; 0 if it has no timer. */
-  wakesAt = 0;
   /** Whether their body has fallen since the last teleport, so that frames go on though they are dead. */
   fell = false;
   /** @type {import("./view.js").Status} */
@@ -38,6 +34,8 @@ export class Self {
   state = new Map();
 
   #paceSpeed = 0;
+  /** The terms of their latest knock-out, which may be over. */
+  #knockOut = { crawl: 0, wakesAt: 0 };
   #vitals = { life: 0, health: 0, armour: 0 };
   /** @type {{seq: number, health: number, armour: number}[]} His reports of this life that the last Vitals had not counted. */
   #unsettled = [];
@@ -57,6 +55,16 @@ export class Self {
 
   get canMove() {
     return this.alive && !this.status.away && !this.status.knockedOut && !this.status.frozen && !this.carried;
+  }
+
+  /** The pace at which they may move while knocked out, in metres a second, or 0. */
+  get crawl() {
+    return this.status.knockedOut ? this.#knockOut.crawl : 0;
+  }
+
+  /** When their knock-out ends, on the server's clock; 0 if there is none with a timer. */
+  get wakesAt() {
+    return this.status.knockedOut ? this.#knockOut.wakesAt : 0;
   }
 
   get canCrawl() {
@@ -120,12 +128,10 @@ export class Self {
         [this.pace, this.#paceSpeed] = [m.serial, m.speed];
         break;
       case "KnockOut":
-        [this.crawl, this.wakesAt] = [m.crawl, m.wakesAt];
+        this.#knockOut = m;
         break;
       case "Status":
-        if (!sameId(m.id, this.id)) break;
-        this.status = m;
-        if (!m.knockedOut) [this.crawl, this.wakesAt] = [0, 0];
+        if (sameId(m.id, this.id)) this.status = m;
         break;
       case "Vitals":
         this.#vitals = m;
