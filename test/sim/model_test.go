@@ -263,6 +263,7 @@ func (c *character) check(s *sim, actual *world.Character, pose *world.Pose) (br
 		step = pose.Place.Pos.Sub(before.Place.Pos)
 	}
 	motion := c.checkMotion(s, actual, step, touched)
+	fell := step.X == 0 && step.Y == 0 && step.Z < 0 // a fall keeps the pose's old stamp
 	started := actual.Carry
 	started.Phase = c.carry.Phase
 	switch {
@@ -275,7 +276,7 @@ func (c *character) check(s *sim, actual *world.Character, pose *world.Pose) (br
 	case motion != "":
 		return motion
 	// A client that can only fall keeps the stamp that it had.
-	case step != fray.Vec3{} && !actual.Carried && !c.dead && !actual.Still() && (!actual.KnockedOut || !actual.Frozen) && c.bot != nil && int64(binary.BigEndian.Uint32(pose.Extra)) < c.jumpedAt.Milliseconds():
+	case step != fray.Vec3{} && !actual.Carried && !fell && (!actual.KnockedOut || !actual.Frozen) && c.bot != nil && int64(binary.BigEndian.Uint32(pose.Extra)) < c.jumpedAt.Milliseconds():
 		return "a frame from before a teleport moves nobody"
 	case actual.InWorld():
 		return c.checkLife(s, actual)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/carry"
 	"github.com/fray/fray/combat"
 	"github.com/fray/fray/fraytest"
 	"github.com/fray/fray/spawn"
@@ -59,7 +60,11 @@ func (k *motion) heldUp(s *sim, moved, mayHaveMoved, jumped bool) time.Duration 
 func (c *character) checkMotion(s *sim, actual *world.Character, step fray.Vec3, touched bool) (broken string) {
 	k, now := &c.motion, s.w.Uptime()
 	heldUp := k.heldUp(s, step != fray.Vec3{}, touched, c.jumpedAt == now)
-	if limit := actual.SpeedLimit(); limit != k.limit || touched {
+	pace := actual.Crawl
+	if actual.Carrying {
+		pace = actual.Carry.Speed
+	}
+	if limit := 1.25 * pace; limit != k.limit || touched {
 		k.limit, k.limitedAt = limit, now
 	}
 	if touched {
@@ -81,7 +86,9 @@ func (c *character) checkMotion(s *sim, actual *world.Character, step fray.Vec3,
 	case run > topSpeed*budget+0.01:
 		return fmt.Sprintf("nobody moves further than real time explains (%v m after %v)", run, heldUp)
 	case actual.KnockedOut:
-		s.counts["crawled"]++
+		if c.bot != nil {
+			s.counts["crawled"]++
+		}
 		if run > k.limit*budget+0.01 {
 			return "a crawler keeps to the crawl"
 		}
@@ -152,8 +159,8 @@ func (s *sim) stallServer(d time.Duration, act func()) {
 func (b *bot) fall() {
 	at := b.Self().Place.Pos
 	switch {
-	case b.s.every(10 * time.Second):
-		at.Z -= pick[float32](b.s, 60, 60, 150)
+	case at.Z < -1 || b.s.every(10*time.Second): // once it has begun, it tries to go on
+		at.Z -= pick[float32](b.s, 30, 60, 150)
 	case at.Z > 0.6: // less is within what the server overlooks, and so never corrects
 		at.Z = max(at.Z-2, 0)
 	}
@@ -230,7 +237,7 @@ func (s *sim) expectBodiesToComeDown() {
 	for b := range s.present {
 		lying[b] = b.Self().Life
 		if s.chance(0.5) {
-			s.must(s.w.Carries.KnockOut(b.ID(), 0))
+			s.must(s.w.Carries.KnockOutWith(carry.KnockOutOrder{Who: b.ID(), Lasts: 5 * time.Second, Crawl: pick[float32](s, 0, 0, 1)}))
 		} else {
 			s.must(s.give(orders[2], b.ID())) // kill
 		}
@@ -242,10 +249,24 @@ func (s *sim) expectBodiesToComeDown() {
 		s.tick()
 	}
 	for b := range s.present {
+		s.must(b.checkKnockOut())
 		c, _ := s.w.Character(b.ID())
-		hangs := c.Place.Pos.Z > 0 && s.worldCfg.Carry.Ground != nil
+		hangs := c.Place.Pos.Z > 0 && (s.worldCfg.Carry.Ground != nil || !b.released)
 		if hangs && c.Phase != spawn.Granted && c.Life == lying[b] {
 			s.failf("%s hangs in the air: %+v", b.name, c)
 		}
 	}
+}
+
+// checkKnockOut compares what a client knows of its knock-out with a world that is at rest.
+func (b *bot) checkKnockOut() error {
+	me, _ := b.s.w.Character(b.ID())
+	left, timed := b.s.w.Carries.TimeLeft(me.ID)
+	if b.released {
+		me.Crawl, left, timed = 0, 0, false
+	}
+	if got, gotTimed := b.KnockOutLeft(); b.Self().Crawl != me.Crawl || gotTimed != timed || (got-left).Abs() > time.Second {
+		return fmt.Errorf("the crawl is %v with %v left (timed: %t), want %v with %v (%t)", b.Self().Crawl, got, gotTimed, me.Crawl, left, timed)
+	}
+	return nil
 }

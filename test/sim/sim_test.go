@@ -62,6 +62,7 @@ var mustHappen = []string{
 	"slot reused", "partition", "one-way partition", "stalled client", "new address", "replayed datagram", "view compared", "ran free",
 	"narrow link", "released view compared", "bulk message", "refused for a backlog", "bulk line",
 	"stalled server", "held up", "carrier rose", "twin", "joined with a joiner", "spread", "spawned heavy", "left restrained", "refused to begin",
+	"crawled", "fell", "corpse fell",
 }
 
 // TestSimulation plays a minute of a crowded, badly connected game for each seed,
