@@ -102,3 +102,18 @@ func TestPeerShowsHowLongAClientHasBeenSilent(t *testing.T) {
 	peer, _ := s.Server.Peer(s.ann.ID())
 	check.Equal(t, "the silence", peer.Silence.Round(100*time.Millisecond), 3*time.Second)
 }
+
+func TestARouteThatGetsLongerUnderCongestionDoesNotKeepTheRateDown(t *testing.T) {
+	for _, longer := range []time.Duration{35 * time.Millisecond, 50 * time.Millisecond, 70 * time.Millisecond, 120 * time.Millisecond} {
+		s := newScene(t, server.Config{TickRate: 60})
+		s.runners(200)
+		s.Advance(2 * time.Second)
+		s.ann.SetNetwork(fraytest.Network{Down: fraytest.Path{Bandwidth: 256_000}})
+		s.Advance(10 * time.Second)
+		s.ann.SetNetwork(fraytest.Network{Delay: longer})
+		s.Advance(30 * time.Second)
+		if peer, _ := s.Server.Peer(s.ann.ID()); peer.Rate < 200_000 {
+			t.Errorf("on a clear route that is %v longer the rate is %d", longer, peer.Rate)
+		}
+	}
+}

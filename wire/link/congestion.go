@@ -32,6 +32,9 @@ const (
 	decrease            = 0.85
 	maxCuts             = 3 // in a row, before a drain tests whether the queue is ours
 
+	// Cuts empty a queue of our own now and then. What stays for this long is route.
+	floorTime = 5 * time.Second
+
 	// A queue too short to show as delay shows as one segment lost again and
 	// again. Random loss of 30% does that to one segment in two million.
 	clearLossRun = 12
@@ -55,6 +58,9 @@ type throttle struct {
 	// echo levelAt. peak is the highest in this drain.
 	peak, level millis
 	levelAt     time.Duration
+
+	floor   millis // the lowest queue since floorAt, while paced
+	floorAt time.Duration
 }
 
 // Rate returns how many bytes a second the connection may send now, in both
@@ -158,6 +164,7 @@ func (c *Conn) watchPace(now time.Duration) {
 	if echoed < t.cutAt {
 		return // news from before the last cut
 	}
+	t.watchFloor(now, g)
 	if g.queue <= targetQueue+g.noise()+t.timeFor(worthSending) {
 		span := max(0, min(echoed-max(t.levelAt, t.cutAt), longestStep))
 		t.level, t.levelAt, t.cuts = g.queue, echoed, 0
@@ -183,6 +190,18 @@ func (c *Conn) watchPace(now time.Duration) {
 		t.cutAt = now
 		c.setRate(carried * decrease)
 	}
+}
+
+// watchFloor takes a delay that no cut has removed as part of the route. Each cut
+// raises the bar for a short queue, so one that is just above it never leads to a drain.
+func (t *throttle) watchFloor(now time.Duration, g *gauge) {
+	if t.floor = min(t.floor, g.queue); now-t.floorAt < floorTime {
+		return
+	}
+	if route := t.floor - t.timeFor(worthSending); t.floor > targetQueue && route > 0 {
+		g.rebase(g.queue - route)
+	}
+	t.floor, t.floorAt = g.queue, now
 }
 
 // growth returns by what share of itself the rate grows in a second.
