@@ -202,7 +202,7 @@ func (c *Client) forgetWorld() {
 	for gone := range c.View() {
 		c.raise(&wire.Vanish{ID: gone.ID})
 	}
-	pose := c.self.pose()
+	pose, reports := c.self.pose(), c.self.reports
 	*c = Client{
 		cfg: c.cfg, transport: c.transport, addr: c.addr, socket: c.socket, conn: c.conn,
 		now: c.now, lastStep: c.lastStep, events: c.events, resume: c.resume,
@@ -210,4 +210,6 @@ func (c *Client) forgetWorld() {
 	// These are the game's word, which the server does not repeat.
 	s := &c.self
 	s.Weapon, s.Extra = pose.Weapon, s.extra[:copy(s.extra[:], pose.Extra)]
+	// The game may send an undelivered report again, and later ones must be numbered above it.
+	s.reports = reports
 }

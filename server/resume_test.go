@@ -10,6 +10,7 @@ import (
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/client"
+	"github.com/fray/fray/combat"
 	"github.com/fray/fray/fraytest"
 	"github.com/fray/fray/server"
 	"github.com/fray/fray/wire"
@@ -263,4 +264,22 @@ func TestAPlayerWhoIsAwayHoldsUpNoBroadcast(t *testing.T) {
 		noError(t, h.World.Broadcast(big))
 	}
 	wantEqual(t, "messages kept for her", len(fraytest.Received[*wire.Custom](h.Restart(ann))), 0)
+}
+
+func TestAReportThatIsSentAgainDoesNotMakeDuplicatesOfTheNext(t *testing.T) {
+	h := harnessWith(t, server.Config{ResumeWindow: window, Damage: world.Reported})
+	ann := h.Spawn("Ann", fray.Vec3{})
+	fall := func() {
+		noError(t, ann.Report(client.Damage{Weapon: combat.Fall, Amount: 5}))
+		h.Advance(time.Second)
+	}
+	fall()
+	ann.SetNetwork(tunnel)
+	fall()
+	dropAndResume(h, ann, tunnel)
+	for m := range ann.Undelivered() {
+		noError(t, ann.Send(m))
+	}
+	fall()
+	wantEqual(t, "health after three falls", ann.Self().Health, 85)
 }
