@@ -24,7 +24,7 @@ type DialConfig struct {
 	// Header is added to the opening request.
 	Header http.Header
 	// IdleTimeout closes the socket when the server delivers no datagram, or
-	// takes none, for this long: 30 s by default.
+	// takes none, for this long: 30 s by default, and 5 s for [Redial].
 	IdleTimeout time.Duration
 }
 

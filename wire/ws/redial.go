@@ -1,6 +1,7 @@
 package ws
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"net"
@@ -14,6 +15,9 @@ const (
 	// The pause before a socket is opened again doubles from the first to the last.
 	firstPause, lastPause = 250 * time.Millisecond, 2 * time.Second
 	redialTimeout         = 10 * time.Second
+	// A socket that has fallen silent still looks open. It must be replaced well
+	// before the server gives up on the player.
+	redialIdleTimeout = 5 * time.Second
 )
 
 // Redialer is a [link.Transport] that opens a new WebSocket whenever it loses one.
@@ -31,6 +35,7 @@ type Redialer struct {
 
 // Redial is [Dial] for a [Redialer]. The context bounds the first opening only.
 func Redial(ctx context.Context, url string, config DialConfig) (*Redialer, netip.AddrPort, error) {
+	config.IdleTimeout = cmp.Or(config.IdleTimeout, redialIdleTimeout)
 	conn, addr, err := Dial(ctx, url, config)
 	if err != nil {
 		return nil, addr, err
