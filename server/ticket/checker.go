@@ -151,11 +151,13 @@ func (c *Checker) verify(credential []byte) (*claims, error) {
 	}
 	var signed claims
 	keys := func(*jwt.Token) (any, error) { return *c.keys.Load(), nil }
-	_, err := jwt.ParseWithClaims(string(credential), &signed, keys,
+	token, err := jwt.ParseWithClaims(string(credential), &signed, keys,
 		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}), jwt.WithoutClaimsValidation())
 	switch {
 	case errors.Is(err, jwt.ErrTokenMalformed):
 		return nil, refuse.Because(ErrInvalid, "The ticket cannot be read.")
+	case token != nil && token.Method != jwt.SigningMethodEdDSA:
+		return nil, refuse.Because(ErrInvalid, "The ticket's alg must be EdDSA.")
 	case err != nil:
 		return nil, refuse.Because(ErrInvalid, "The ticket is not signed by a key that this server trusts.")
 	}

@@ -111,6 +111,7 @@ func TestEachFlawHasItsSentenceAndUsesNothingUp(t *testing.T) {
 	with := func(changes jwt.MapClaims) []byte { return minted(t, jwt.SigningMethodEdDSA, private, changes) }
 	good, other := strings.Split(string(with(nil)), "."), strings.Split(string(with(jwt.MapClaims{"sub": "admin"})), ".")
 	const untrusted = "The ticket is not signed by a key that this server trusts."
+	const otherAlgorithm = "The ticket's alg must be EdDSA."
 	d := newDoor(t, ticket.Config{Match: "m7"})
 	for _, c := range []struct {
 		name       string
@@ -124,8 +125,9 @@ func TestEachFlawHasItsSentenceAndUsesNothingUp(t *testing.T) {
 		{"a claim of the wrong type", with(jwt.MapClaims{"name": 7}), ticket.ErrInvalid, "The ticket cannot be read."},
 		{"another key", minted(t, jwt.SigningMethodEdDSA, newerKey, nil), ticket.ErrInvalid, untrusted},
 		{"changed claims", []byte(good[0] + "." + other[1] + "." + good[2]), ticket.ErrInvalid, untrusted},
-		{"unsigned", minted(t, jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, nil), ticket.ErrInvalid, untrusted},
-		{"the public key as a password", minted(t, jwt.SigningMethodHS256, []byte(public), nil), ticket.ErrInvalid, untrusted},
+		{"unsigned", minted(t, jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, nil), ticket.ErrInvalid, otherAlgorithm},
+		{"the public key as a password", minted(t, jwt.SigningMethodHS256, []byte(public), nil), ticket.ErrInvalid, otherAlgorithm},
+		{"the newer name of the algorithm", []byte("eyJhbGciOiJFZDI1NTE5In0." + good[1] + "." + good[2]), ticket.ErrInvalid, otherAlgorithm},
 		{"some other token of the backend's", with(jwt.MapClaims{"fray": nil}), ticket.ErrInvalid, "The ticket is of version 0, and this server reads version 1."},
 		{"a later version", with(jwt.MapClaims{"fray": 2}), ticket.ErrInvalid, "The ticket is of version 2, and this server reads version 1."},
 		{"no account", with(jwt.MapClaims{"sub": nil}), ticket.ErrInvalid, "The ticket is incomplete: Ticket.Account (the claim sub) is empty."},
