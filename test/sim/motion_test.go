@@ -86,7 +86,7 @@ func (c *character) checkMotion(s *sim, actual *world.Character, step fray.Vec3,
 	case run > topSpeed*budget+0.01:
 		return fmt.Sprintf("nobody moves further than real time explains (%v m after %v)", run, heldUp)
 	case actual.KnockedOut:
-		if c.bot != nil {
+		if c.bot != nil && run > 0 {
 			s.counts["crawled"]++
 		}
 		if run > k.limit*budget+0.01 {
