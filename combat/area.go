@@ -56,7 +56,7 @@ func (s *System) AddArea(now time.Time, a Area) error {
 		return err
 	}
 	if a.Radius == 0 && w.Radius == 0 {
-		return refuse.Because(fray.ErrBadValue, "An area of %s needs a radius.", w.Name)
+		return refuse.Because(fray.ErrBadValue, "An area of %s needs a radius.", w.label())
 	}
 	if err := refuse.UnlessDuration("lifetime", a.Lifetime); err != nil {
 		return err

@@ -223,5 +223,5 @@ func errElsewhere() error {
 func errTeammate() error { return refuse.Because(ErrTeammate, "Teammates cannot hurt each other.") }
 
 func errNoCause(w *Weapon) error {
-	return refuse.Because(ErrNoCause, "No use of %s accounts for that hit.", w.Name)
+	return refuse.Because(ErrNoCause, "No use of %s accounts for that hit.", w.label())
 }

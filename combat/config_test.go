@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/combat"
@@ -80,4 +81,19 @@ func TestHostCatalogIsCopiedAndListedByID(t *testing.T) {
 func TestEnumerationsHaveNames(t *testing.T) {
 	same(t, fmt.Sprint(combat.ClassUnarmed, combat.ClassEnvironment, combat.EventHit, combat.EventRefused, combat.ByLastDamage, combat.ByHost),
 		"unarmed environment hit refused last damage host")
+}
+
+func TestErrorsCutALongWeaponName(t *testing.T) {
+	name := "\xff" + strings.Repeat("é", 1<<20)
+	_, badConfig := combat.New(host{}, combat.Config{Weapons: []combat.Weapon{{Name: name}}})
+	a := newArena(t, combat.Config{Weapons: []combat.Weapon{{ID: gun, Name: name, Class: combat.ClassFirearm, Range: 50, Speed: 50}}})
+	for _, err := range []error{
+		badConfig, a.shoot(ann, gun), errOf(a.claim(gun)),
+		a.Report(a.now, combat.Report{Victim: bob, Weapon: gun, Health: 1}),
+		a.AddArea(a.now, combat.Area{Author: ann, Weapon: gun}),
+	} {
+		if s := fmt.Sprint(err); !strings.Contains(s, "éé") || len(s) > 1024 || !utf8.ValidString(s) {
+			t.Errorf("got %d bytes, %.80q; want a short sentence of UTF-8 that names the weapon", len(s), s)
+		}
+	}
 }

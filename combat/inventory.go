@@ -48,7 +48,7 @@ func (s *System) Give(id fray.ID, weapon fray.Weapon, ammo int) error {
 	case err != nil:
 		return err
 	case w.Class == ClassEnvironment:
-		return refuse.Because(fray.ErrBadValue, "Nobody can hold %s.", w.Name)
+		return refuse.Because(fray.ErrBadValue, "Nobody can hold %s.", w.label())
 	case ammo < 0:
 		return refuse.Because(fray.ErrBadValue, "Ammunition cannot be negative (%d).", ammo)
 	}

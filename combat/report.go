@@ -175,7 +175,7 @@ func checkVulnerable(v *fighter) error {
 func (s *System) ambientWeapon(id fray.Weapon) (*Weapon, error) {
 	w, err := s.weapons.find(id)
 	if err == nil && !w.Class.ambient() {
-		return nil, refuse.Because(ErrNeedsAttacker, "A hit with %s needs an attacker.", w.Name)
+		return nil, refuse.Because(ErrNeedsAttacker, "A hit with %s needs an attacker.", w.label())
 	}
 	return w, err
 }

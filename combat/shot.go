@@ -113,7 +113,7 @@ func wield(now time.Time, a *fighter, w *Weapon) (*arm, error) {
 	if w.Class == ClassUnarmed {
 		return a.addArm(w), nil
 	}
-	return nil, refuse.Because(ErrNotHeld, "The attacker has no %s.", w.Name)
+	return nil, refuse.Because(ErrNotHeld, "The attacker has no %s.", w.label())
 }
 
 // use spends one use of a weapon. It is the last check of a call, as it
@@ -131,11 +131,11 @@ func (s *System) use(now time.Time, a *fighter, w *Weapon, outage time.Duration)
 	due := a.drawDue(sent, w)
 	switch {
 	case w.Class.usesAmmo() && held.ammo == 0:
-		return refuse.Because(ErrNoAmmo, "The %s is empty.", w.Name)
+		return refuse.Because(ErrNoAmmo, "The %s is empty.", w.label())
 	case a.drawn != w && w.Draw > 0 && due.Sub(sent) > early:
-		return refuse.Because(fray.ErrTooFast, "The %s takes %v to draw.", w.Name, w.Draw)
+		return refuse.Because(fray.ErrTooFast, "The %s takes %v to draw.", w.label(), w.Draw)
 	case !held.rate.Allow(sent, w.Interval, early):
-		return refuse.Because(fray.ErrTooFast, "The %s allows one use in %v.", w.Name, w.Interval)
+		return refuse.Because(fray.ErrTooFast, "The %s allows one use in %v.", w.label(), w.Interval)
 	}
 	held.ammo = max(held.ammo-1, 0)
 	a.drawn, a.drawnAt = w, due

@@ -11,6 +11,7 @@ import (
 	"github.com/fray/fray/internal/enum"
 	"github.com/fray/fray/internal/refuse"
 	"github.com/fray/fray/internal/table"
+	"github.com/fray/fray/internal/text"
 )
 
 // Class is a family of weapons that work alike.
@@ -92,6 +93,9 @@ type Weapon struct {
 	Draw time.Duration
 }
 
+// label is the name as a refusal gives it, which must fit a message to a client.
+func (w *Weapon) label() string { return text.Clean(text.Cut(w.Name, 255)) }
+
 // The weapons of the default catalog.
 const (
 	Fists     fray.Weapon = 0
@@ -149,7 +153,7 @@ func newCatalog(weapons []Weapon) (catalog, error) {
 			err = errors.New("its ID is used twice")
 		}
 		if err != nil {
-			return nil, fmt.Errorf("Config.Weapons[%d] (%q): %w", i, w.Name, err)
+			return nil, fmt.Errorf("Config.Weapons[%d] (%.64q): %w", i, w.Name, err)
 		}
 		w.Type = cmp.Or(w.Type, w.Class.hitType())
 		c = table.Reach(c, int(w.ID))
