@@ -32,7 +32,8 @@ func (s *System) reaches(h *hearing, from *fray.Place, reach float32) miss {
 		}
 	}
 	if m.none() {
-		h.evidence = Evidence{From: from.Pos, To: to, Distance: from.Pos.Dist(to), Rewind: rewind}
+		e := &h.evidence
+		e.From, e.To, e.Distance, e.Rewind = from.Pos, to, from.Pos.Dist(to), rewind
 	}
 	return m
 }

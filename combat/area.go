@@ -83,7 +83,8 @@ func (s *System) checkAreaRoom(now time.Time) error {
 // addArea adds an area whose lifetime starts at a given time.
 func (s *System) addArea(starts time.Time, author *fighter, w *Weapon, a Area) *area {
 	until := starts.Add(cmp.Or(a.Lifetime, w.Lifetime, s.cfg.ShotLifetime))
-	added := area{cause: s.newCause(author, w, a.Place, until), author: author, radius: cmp.Or(a.Radius, w.Radius)}
+	added := area{author: author, radius: cmp.Or(a.Radius, w.Radius)}
+	s.fillCause(&added.cause, author, w, &a.Place, until)
 	if n := len(s.spare); n > 0 {
 		added.hurt, s.spare = s.spare[n-1], s.spare[:n-1]
 	}

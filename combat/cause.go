@@ -42,9 +42,10 @@ type formerTeam struct {
 	serial uint64
 }
 
-func (s *System) newCause(author *fighter, w *Weapon, at fray.Place, until time.Time) cause {
+// fillCause fills in a cause where it is kept, which spares every shot two copies.
+func (s *System) fillCause(c *cause, author *fighter, w *Weapon, at *fray.Place, until time.Time) {
 	s.causes++
-	return cause{weapon: w, place: at, team: author.Team, serial: s.causes, until: until}
+	c.weapon, c.place, c.team, c.serial, c.until = w, *at, author.Team, s.causes, until
 }
 
 // keepShot records a use, and returns its index.
@@ -58,8 +59,14 @@ func (s *System) keepShot(now time.Time, a *fighter, w *Weapon, outage time.Dura
 			}
 		}
 	}
-	until := now.Add(w.longestFlight(w.Range + s.cfg.Slack)).Add(s.cfg.ShotLifetime)
-	a.shots = append(a.shots, shot{cause: s.newCause(a, w, a.Place, until), left: w.hitsPerUse(), earliest: now.Add(-outage), arrived: now})
+	until := now.Add(s.cfg.ShotLifetime)
+	if w.flies() {
+		until = until.Add(w.longestFlight(w.Range + s.cfg.Slack))
+	}
+	a.shots = append(a.shots, shot{})
+	sh := &a.shots[len(a.shots)-1]
+	s.fillCause(&sh.cause, a, w, &a.Place, until)
+	sh.left, sh.earliest, sh.arrived = w.hitsPerUse(), sentAt(now, outage), now
 	return len(a.shots) - 1
 }
 
@@ -214,6 +221,15 @@ func (s *System) inTime(elapsed, flight time.Duration) miss {
 // outage brings the host's word on an outage within the limit, and adds the host's own stall.
 func (s *System) outage(d time.Duration) time.Duration {
 	return min(max(d, 0), s.cfg.MaxOutage) + s.stall.Late(s.ticked)
+}
+
+// sentAt is the earliest at which something that arrives now was sent. Nearly
+// always there was no outage, and time.Time.Add is too slow to call for nothing.
+func sentAt(now time.Time, outage time.Duration) time.Time {
+	if outage == 0 {
+		return now
+	}
+	return now.Add(-outage)
 }
 
 func errElsewhere() error {

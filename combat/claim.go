@@ -48,10 +48,8 @@ func (s *System) WeighClaim(now time.Time, c Claim) (b Blow, err error) {
 
 // hear runs the checks that every claim starts with, and fills in h.
 func (s *System) hear(now time.Time, c *Claim, h *hearing) (err error) {
-	h.now, h.sent, h.outage = now, now, s.outage(c.Outage)
-	if h.outage > 0 {
-		h.sent = now.Add(-h.outage)
-	}
+	h.now, h.outage = now, s.outage(c.Outage)
+	h.sent = sentAt(now, h.outage)
 	if h.attacker, err = s.known(c.Attacker); err != nil {
 		return err
 	}

@@ -92,31 +92,32 @@ func (s *System) judge(now time.Time, v *fighter, r *Report) (causeless bool, er
 		return false, err
 	}
 	var attacker *fighter
-	var found grounds
+	var weapon *Weapon
+	var hit Hit
 	if r.Attacker.IsZero() {
-		if found.weapon, err = s.ambientWeapon(r.Weapon); err != nil {
+		if weapon, err = s.ambientWeapon(r.Weapon); err != nil {
 			return false, err
 		}
 		attacker = s.blamedFor(v)
 	} else {
 		outage := s.outage(r.Outage)
-		if attacker, err = s.opponent(now.Add(-outage), r.Attacker, v); err != nil {
+		if attacker, err = s.opponent(sentAt(now, outage), r.Attacker, v); err != nil {
 			return false, err
 		}
 		named, err := s.weapons.find(r.Weapon)
 		if err != nil {
 			return false, err
 		}
-		if found, err = s.spendCause(now, attacker, v, named, r.Health+r.Armour, outage); err != nil {
-			return found.weapon == nil, err
+		if weapon, err = s.spendCause(now, attacker, v, named, r.Health+r.Armour, outage, &hit.Evidence); err != nil {
+			return weapon == nil, err
 		}
 	}
-	hit := Hit{Victim: r.Victim, Weapon: found.weapon.ID, Part: r.Part, Type: found.weapon.Type, Health: r.Health, Armour: r.Armour}
+	hit.Victim, hit.Weapon, hit.Part, hit.Type, hit.Health, hit.Armour = r.Victim, weapon.ID, r.Part, weapon.Type, r.Health, r.Armour
 	if attacker != nil {
 		hit.Attacker = attacker.id
 	}
-	if s.cfg.Evidence {
-		hit.Evidence = found.evidence
+	if !s.cfg.Evidence {
+		hit.Evidence = Evidence{}
 	}
 	s.wound(now, v, attacker, &hit, r.Attacker.IsZero())
 	switch {

@@ -76,7 +76,7 @@ func (s *System) checkAim(now time.Time, a *fighter, w *Weapon, aim fray.Vec3, o
 	if _, err := s.cfg.Bounds.Check(fray.Place{Pos: aim}); err != nil {
 		return err
 	}
-	if _, m := s.passedWithin(now, a, aim, w.Range, outage); !m.none() {
+	if m := s.passedWithin(now, a, aim, w.Range, outage, &Evidence{}); !m.none() {
 		return m.err()
 	}
 	return s.checkAreaRoom(now)
@@ -124,10 +124,7 @@ func (s *System) use(now time.Time, a *fighter, w *Weapon, outage time.Duration)
 		return err
 	}
 	// Uses that an outage held up are counted from when it began.
-	sent, early := now, s.cfg.ShotBurst+outage
-	if outage > 0 {
-		sent = now.Add(-outage)
-	}
+	sent, early := sentAt(now, outage), s.cfg.ShotBurst+outage
 	due := a.drawDue(sent, w)
 	switch {
 	case w.Class.usesAmmo() && held.ammo == 0:

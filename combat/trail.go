@@ -83,9 +83,9 @@ func (f *fighter) rewound(now time.Time, ago time.Duration) fray.Vec3 {
 }
 
 // passedWithin finds where f has been within reach of a point, now or up to some
-// time ago. Its evidence has the point as From.
-func (s *System) passedWithin(now time.Time, f *fighter, point fray.Vec3, reach float32, within time.Duration) (Evidence, miss) {
-	best := Evidence{From: point, To: f.Place.Pos, Distance: f.Place.Pos.Dist(point)}
+// time ago. It leaves the evidence in best, with the point as From.
+func (s *System) passedWithin(now time.Time, f *fighter, point fray.Vec3, reach float32, within time.Duration, best *Evidence) miss {
+	best.From, best.To, best.Distance, best.Rewind = point, f.Place.Pos, f.Place.Pos.Dist(point), 0
 	if t := &f.trail; best.Distance > reach && within > 0 && !t.empty() {
 		try := func(pos fray.Vec3, ago time.Duration) {
 			if dist := pos.Dist(point); dist < best.Distance {
@@ -98,5 +98,5 @@ func (s *System) passedWithin(now time.Time, f *fighter, point fray.Vec3, reach 
 		}
 		try(f.rewound(now, within), within)
 	}
-	return best, s.inRange(best.Distance, reach)
+	return s.inRange(best.Distance, reach)
 }

@@ -45,12 +45,16 @@ func (q *Queue[T]) First() T { return q.ring[q.head] }
 
 // Pop removes and returns the first item. The queue must not be empty.
 func (q *Queue[T]) Pop() T {
-	var zero T
 	v := q.ring[q.head]
+	q.dropFirst()
+	return v
+}
+
+func (q *Queue[T]) dropFirst() {
+	var zero T
 	q.ring[q.head] = zero
 	q.head = (q.head + 1) & (len(q.ring) - 1)
 	q.size--
-	return v
 }
 
 // Drain removes and yields items until none is left, those that the loop adds
@@ -59,7 +63,8 @@ func (q *Queue[T]) Pop() T {
 func (q *Queue[T]) Drain() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for q.size > 0 {
-			if !yield(q.Pop()) {
+			v := q.ring[q.head] // Pop would copy it twice more, and events are large
+			if q.dropFirst(); !yield(v) {
 				return
 			}
 		}
