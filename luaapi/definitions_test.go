@@ -193,7 +193,7 @@ func TestFunctionsTakeAndGiveWhatTheDefinitionsSay(t *testing.T) {
 
 func TestEventsPassWhatTheDefinitionsSay(t *testing.T) {
 	_, events := readDefinitions(t)
-	script, byEvent := typesOf+"SetCarrying(true) MoveActor(CreateActor(nil, 0, 0, 0), 1, 0, 0)", map[string]definition{}
+	script, byEvent := typesOf+"CreateZone{radius = 9} CreateObject(0, 0, 0, 0) SetCarrying(true) MoveActor(CreateActor(nil, 0, 0, 0), 1, 0, 0)", map[string]definition{}
 	for _, d := range events {
 		handler := fmt.Sprintf("function(...) print(%q, types(...)) end", d.name)
 		switch byEvent[d.name] = d; {
@@ -208,6 +208,7 @@ func TestEventsPassWhatTheDefinitionsSay(t *testing.T) {
 	g := newWorld(t, world.Config{CorpseTime: time.Minute, Combat: combat.Config{Downed: combat.DownedRules{BleedOut: time.Minute}}}).load(script, luaapi.Config{})
 	ann, bob := g.enter("Ann"), g.enter("Bob")
 	g.advance(time.Second)
+	g.ok(g.w.Input.Use(ann, g.w.Objects.InSlot(11_000)))
 	g.ok(g.w.Input.Say(ann, "Hello"))
 	g.ok(g.w.Input.Say(ann, "/help"))
 	g.hit(nobody, bob, combat.Fall, 100)

@@ -83,6 +83,7 @@ func (s *script) introduce(id fray.ID) {
 	switch c, _ := s.w.Character(id); {
 	case c.InWorld():
 		s.hear(world.Spawn{Who: id, Life: c.Life, Place: c.Place})
+		s.introduceStays(id)
 	case c.Phase == spawn.PreSpawn && !c.Leaving:
 		// His own request may be long past, and is not raised again.
 		s.hear(world.SpawnRequest{Player: id})

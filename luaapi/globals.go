@@ -20,6 +20,7 @@ var callbacks = []string{
 	"OnPlayerDamage", "OnPlayerDeath", "OnPlayerCorpse", "OnActorDeath", "OnActorArrive",
 	"OnPlayerKnockedOut", "OnPlayerWake", "OnPlayerCarry", "OnPlayerCarryStart", "OnPlayerCarryEnd",
 	"OnScaleDamage", "OnPlayerDowned", "OnPlayerFinished", "OnPlayerReviveStart", "OnPlayerReviveEnd", "OnPlayerRevived",
+	"OnPlayerTryObject", "OnPlayerUseObject", "OnZoneEnter", "OnZoneLeave",
 }
 
 var colors = map[string]fray.Color{
@@ -32,6 +33,7 @@ func (s *script) openGlobals(l *lua.State) {
 	for _, group := range []library{
 		s.modeFunctions(), s.playerFunctions(), s.chatFunctions(), s.combatFunctions(), s.fightFunctions(),
 		s.actorFunctions(), s.stateFunctions(), s.knockOutFunctions(), s.carryFunctions(),
+		s.objectFunctions(), s.zoneFunctions(),
 	} {
 		s.setFunctions(l, group)
 	}
@@ -40,7 +42,7 @@ func (s *script) openGlobals(l *lua.State) {
 		l.RawSet(-3)
 	}
 	l.Pop(1)
-	s.listeners = append(s.listeners, s.callBackOnFight, s.callBack)
+	s.listeners = append(s.listeners, s.callBackOnFight, s.callBackOnZone, s.callBack)
 }
 
 // callBack calls the callback that goes with an event.
@@ -66,6 +68,8 @@ func (s *script) callBack(event world.Event) {
 		s.playerCallback("OnPlayerCorpse", e.Owner, e.Corpse)
 	case world.Arrive:
 		s.callback("OnActorArrive", e.NPC)
+	case world.Use:
+		s.playerCallback("OnPlayerUseObject", e.Player, e.Object.ID, e.Object.Type)
 	case world.KnockOut:
 		s.playerCallback("OnPlayerKnockedOut", e.Who)
 	case world.Wake:

@@ -100,9 +100,9 @@ func (s *script) stateFunctions() library {
 	}
 	return library{
 		"GetGlobalState": func(c *Call) Result { return get(c, fray.ID{}, c.Text(1)) },
-		"GetEntityState": func(c *Call) Result { return get(c, c.Character(1), c.Text(2)) },
+		"GetEntityState": func(c *Call) Result { return get(c, c.stateHolder(1), c.Text(2)) },
 		"SetGlobalState": func(c *Call) Result { return c.Done(s.setState(fray.ID{}, c.Text(1), c.stateValue(2))) },
-		"SetEntityState": func(c *Call) Result { return c.Done(s.setState(c.Character(1), c.Text(2), c.stateValue(3))) },
+		"SetEntityState": func(c *Call) Result { return c.Done(s.setState(c.stateHolder(1), c.Text(2), c.stateValue(3))) },
 	}
 }
 

@@ -71,6 +71,7 @@ func (m *Mode) hook() {
 		w.Chat.Intercept(func(c world.Command) bool { return m.script.interceptCommand(c) }),
 		w.Combat.Filter(func(h world.Hit) world.Verdict { return m.script.scaleDamage(h) }),
 		w.Combat.Filter(func(h world.Hit) world.Verdict { return m.script.filterDamage(h) }),
+		w.Objects.Approve(func(u world.Use) bool { return m.script.approveUse(u) }),
 		w.Carries.Approve(func(c carry.Carry) bool { return m.script.approveGrab(c) }),
 	)
 }

@@ -26,6 +26,10 @@ type traces struct {
 	armed        map[fray.ID]fray.Life // the life that a first spawn will start; it is not taken back
 	ungrabbable  map[fray.ID]bool
 	downable     map[fray.ID]bool // those for whom it was set, either way
+	madeObjects  map[fray.ID]bool
+	objectInSlot map[uint32]fray.ID // of those made, or given state
+	madeZones    map[fray.ZoneID]bool
+	stays        map[stay]bool // that it has heard of; they are not taken back
 	overridden   bool
 	grabsToReset bool
 }
@@ -40,6 +44,7 @@ func newTraces() traces {
 		timers: map[int]func(){}, actors: map[fray.ID]bool{}, state: map[fray.ID]map[string]change{},
 		homes: map[fray.ID]bool{}, respawns: map[fray.ID]fray.Life{}, armed: map[fray.ID]fray.Life{},
 		ungrabbable: map[fray.ID]bool{}, downable: map[fray.ID]bool{}, vitals: map[fray.ID]vitals{},
+		madeObjects: map[fray.ID]bool{}, objectInSlot: map[uint32]fray.ID{}, madeZones: map[fray.ZoneID]bool{}, stays: map[stay]bool{},
 	}
 }
 
@@ -98,7 +103,7 @@ func (s *script) setState(of fray.ID, key, value string) error {
 func (s *script) undo() {
 	w := s.w
 	check := func(err error) {
-		if err != nil && !errors.Is(err, world.ErrLeaving) && !errors.Is(err, fray.ErrUnknown) {
+		if err != nil && !errors.Is(err, world.ErrLeaving) && !errors.Is(err, world.ErrTaken) && !errors.Is(err, fray.ErrUnknown) {
 			w.ReportError(fmt.Errorf("luaapi: unloading %s: %w", s.m.cfg.File, err))
 		}
 	}
@@ -107,6 +112,12 @@ func (s *script) undo() {
 	}
 	for _, remove := range s.commands {
 		remove()
+	}
+	for _, id := range slices.Sorted(maps.Keys(s.madeZones)) {
+		check(w.Zones.Destroy(id))
+	}
+	for _, id := range bySlot(s.madeObjects) {
+		check(w.Objects.Destroy(id))
 	}
 	for _, id := range bySlot(s.actors) {
 		check(w.NPCs.Destroy(id))

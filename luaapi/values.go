@@ -86,6 +86,8 @@ func pushNone(l *lua.State, style Style) {
 // pushCharacter pushes none for someone who is gone, as his slot may be another's by now.
 func (s *script) pushCharacter(l *lua.State, style Style, id fray.ID) {
 	switch {
+	case !id.IsZero() && s.w.Objects.InSlot(id.Slot) == id:
+		l.PushInteger(int(id.Slot))
 	case id.IsZero() || s.w.InSlot(id.Slot) != id:
 		pushNone(l, style)
 	case style == Objects:

@@ -10,7 +10,7 @@ import (
 )
 
 // indexed lets package server search the world's own spatial indexes.
-type indexed = space.Holder
+type indexed = space.Holder //nolint:unused // space.Of reaches it through World
 
 // Near yields the characters in the world, alive or dead, within a radius of a
 // place and in its interior and virtual world. The nearest come first, and of two

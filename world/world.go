@@ -61,8 +61,8 @@ type World struct {
 	objects *objects.System
 	zones   *zones.System
 
-	indexed
-	unseen space.Index // the players who have been granted a spawn, but cannot be seen yet
+	indexed             //nolint:unused // space.Of reaches it
+	unseen  space.Index // the players who have been granted a spawn, but cannot be seen yet
 
 	entries  []*entry  // by slot
 	absences []absence // in the order of their start

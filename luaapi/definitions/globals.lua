@@ -704,3 +704,172 @@ function GetCarrying() end
 ---@return boolean ok
 ---@return string? refusal
 function SetEntityCarryable(id, on) end
+
+---@class ObjectRules
+---@field interior? integer
+---@field world? integer
+---@field reach? number How near a player must be to use it. Default 3.
+---@field pickup? boolean Its first use removes it.
+
+---@class ZoneInfo
+---@field shape? "sphere"|"box"|"cylinder" Default sphere.
+---@field x? number
+---@field y? number
+---@field z? number
+---@field heading? number Turns a box.
+---@field interior? integer
+---@field world? integer
+---@field radius? number Of a sphere or a cylinder.
+---@field width? number Of a box.
+---@field length? number Of a box, along its heading.
+---@field height? number Of a box or a cylinder. A cylinder with none has no top or bottom.
+---@field type? integer
+---@field shown? boolean Clients are told of it.
+---@field left? number The seconds that its change still takes. Only read.
+
+---Asked before a player uses an object. Only false refuses.
+---@param pid integer
+---@param id integer
+---@param type integer
+---@return boolean? allow
+function OnPlayerTryObject(pid, id, type) end
+
+---A player has used an object. A pickup is theirs, and can still be read.
+---@param pid integer
+---@param id integer
+---@param type integer
+function OnPlayerUseObject(pid, id, type) end
+
+---Puts an object in the world.
+---@param type integer
+---@param x number
+---@param y number
+---@param z number
+---@param yaw? number
+---@param rules? ObjectRules
+---@return integer|false id
+---@return string? refusal
+function CreateObject(type, x, y, z, yaw, rules) end
+
+---Removes an object.
+---@param id integer
+---@return boolean ok
+---@return string? refusal
+function DestroyObject(id) end
+
+---Glides an object to a point over a time, or moves it a step at once.
+---@param id integer
+---@param x number
+---@param y number
+---@param z number
+---@param yaw? number
+---@param seconds? number
+---@return boolean ok
+---@return string? refusal
+function MoveObject(id, x, y, z, yaw, seconds) end
+
+---Puts an object somewhere, with no glide.
+---@param id integer
+---@param x number
+---@param y number
+---@param z number
+---@param yaw? number
+---@param interior? integer
+---@param world? integer
+---@return boolean ok
+---@return string? refusal
+function SetObjectPos(id, x, y, z, yaw, interior, world) end
+
+---Returns where an object is.
+---@param id integer
+---@return number? x
+---@return number? y
+---@return number? z
+---@return number? yaw
+---@return integer? interior
+---@return integer? world
+function GetObjectPos(id) end
+
+---Returns an object's type.
+---@param id integer
+---@return integer? type
+function GetObjectType(id) end
+
+---Lists the objects, lowest id first.
+---@return integer[] ids
+function GetObjects() end
+
+---Lists the objects within a radius, nearest first.
+---@param x number
+---@param y number
+---@param z number
+---@param radius number
+---@param interior? integer
+---@param world? integer
+---@return integer[]|false ids
+---@return string? refusal
+function GetObjectsNear(x, y, z, radius, interior, world) end
+
+---Lists the players, actors and corpses within a radius, nearest first.
+---@param x number
+---@param y number
+---@param z number
+---@param radius number
+---@param interior? integer
+---@param world? integer
+---@return integer[]|false ids
+---@return string? refusal
+function GetCharactersNear(x, y, z, radius, interior, world) end
+
+---A living player or actor has come to be in a zone.
+---@param id integer
+---@param zone integer
+---@param type integer
+function OnZoneEnter(id, zone, type) end
+
+---Follows each OnZoneEnter, once.
+---@param id integer
+---@param zone integer
+---@param type integer
+---@param reason string
+function OnZoneLeave(id, zone, type, reason) end
+
+---Adds a zone. A number that is left out is 0.
+---@param zone ZoneInfo
+---@return integer|false id
+---@return string? refusal
+function CreateZone(zone) end
+
+---Moves, turns or resizes a zone, evenly over a time or at once. A field that is left out stays as it is.
+---@param zone integer
+---@param to ZoneInfo
+---@param seconds? number
+---@return boolean ok
+---@return string? refusal
+function ChangeZone(zone, to, seconds) end
+
+---Removes a zone. Those in it leave it.
+---@param zone integer
+---@return boolean ok
+---@return string? refusal
+function DestroyZone(zone) end
+
+---Describes a zone as it is now.
+---@param zone integer
+---@return ZoneInfo? info
+function GetZoneInfo(zone) end
+
+---Lists the zones, oldest first.
+---@return integer[] zones
+function GetZones() end
+
+---Lists the players and actors in a zone, lowest id first.
+---@param zone integer
+---@return integer[]? ids
+function GetZoneCharacters(zone) end
+
+---Returns whether a player or an actor is in a zone.
+---@param id integer
+---@param zone integer
+---@return boolean inside
+function IsInZone(id, zone) end

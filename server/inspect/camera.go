@@ -64,6 +64,7 @@ func (c *camera) capture(w *world.World) {
 		peer, _ := c.srv.Peer(ch.ID)
 		f.Characters = append(f.Characters, describe(&ch, peer))
 	}
+	f.copyThings(w, c.cfg.MaxObjects)
 	held := w.Stats()
 	f.Players, f.NPCs, f.Corpses = held.Players, held.NPCs, held.Corpses
 	f.Deaths = c.feeds.deaths.appendTo(f.Deaths[:0])

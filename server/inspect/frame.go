@@ -21,6 +21,11 @@ type frame struct {
 	Corpses    int         `json:"corpses"`
 	Characters []character `json:"characters,omitempty"`
 
+	ObjectCount int      `json:"objectCount,omitzero"`
+	ZoneCount   int      `json:"zoneCount,omitzero"`
+	Objects     []object `json:"objects,omitempty"`
+	Zones       []zone   `json:"zones,omitempty"`
+
 	// The feeds, newest first.
 	Deaths   []entry[death]   `json:"deaths,omitempty"`
 	Refusals []entry[refusal] `json:"refusals,omitempty"`

@@ -60,6 +60,8 @@ type Config struct {
 	// MaxCharacters is the most that are copied and shown, players first.
 	// Default 5,000.
 	MaxCharacters int
+	// MaxObjects is the same for objects, and for zones. Default 10,000.
+	MaxObjects int
 }
 
 // Handler is the inspector of one server.
@@ -76,7 +78,7 @@ func New(w *world.World, srv *server.Server, cfg Config) (*Handler, error) {
 	if w == nil || srv == nil {
 		return nil, errors.New("inspect: the world or the server is nil")
 	}
-	err := setting.First("inspect", setting.Fill("MaxCharacters", &cfg.MaxCharacters, 5000), checkHosts(cfg.Hosts))
+	err := setting.First("inspect", setting.Fill("MaxCharacters", &cfg.MaxCharacters, 5000), setting.Fill("MaxObjects", &cfg.MaxObjects, 10_000), checkHosts(cfg.Hosts))
 	if err != nil {
 		return nil, err
 	}

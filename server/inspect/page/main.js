@@ -13,7 +13,7 @@ const TABLE_INTERVAL = 500;
 const RETRY_INTERVAL = 2000;
 const STALL = 3000;
 
-let frame = { characters: [] };
+let frame = { characters: [], objects: [], zones: [] };
 let scope = null; // the world and interior on the map; at first, the busiest
 const scopeOf = (c) => `World ${c.world ?? 0}, interior ${c.interior ?? "0 (outside)"}`;
 
@@ -35,13 +35,14 @@ byId("scope").onchange = (e) => {
 
 function showMap() {
   const scopes = Map.groupBy(frame.characters.filter((c) => c.state !== "waiting"), scopeOf);
+  const [objects, zones] = [Map.groupBy(frame.objects, scopeOf), Map.groupBy(frame.zones, scopeOf)];
   const busiest = [...scopes.keys()].sort((a, b) => scopes.get(b).length - scopes.get(a).length);
   const star = frame.characters.find((c) => c.id === map.followed);
   scope = star ? scopeOf(star) : (scope ?? busiest[0]);
-  map.show(scopes.get(scope) ?? []);
-
   const chosen = scope ?? scopeOf({});
-  const choices = [...new Set([chosen, ...busiest])].sort(new Intl.Collator("en", { numeric: true }).compare);
+  map.show(...[scopes, objects, zones].map((all) => all.get(chosen) ?? []));
+
+  const choices = [...new Set([chosen, ...busiest, ...objects.keys(), ...zones.keys()])].sort(new Intl.Collator("en", { numeric: true }).compare);
   fill(byId("scope"), choices, (label) => element("option", "", label));
   if (byId("scope").value !== chosen) byId("scope").value = chosen;
   byId("hint").textContent = star
@@ -64,7 +65,7 @@ function show(next, now) {
     return;
   }
   [frame, advanced] = [next, now];
-  frame.characters ??= [];
+  for (const list of ["characters", "objects", "zones"]) frame[list] ??= [];
   for (const c of frame.characters) c.id = `${c.slot}#${c.gen}`;
   showStatus("live");
   showMap();

@@ -2,10 +2,12 @@
 
 import { brush } from "./dom.js";
 import { drawMark, ink } from "./marks.js";
+import { drawObject, drawZone } from "./things.js";
 
 const GLIDE = 130; // milliseconds: a little over the time between frames
 const LONGEST_GLIDE = 20; // metres; anything longer was a teleport
 const CROWD = 120; // more on screen than this are drawn small, with no names
+const HEAP = 1000; // more objects on screen than this are drawn as dots
 
 const clamp = (n, least, most) => Math.min(Math.max(n, least), most);
 const layer = (c) => (c.state === "carried" ? 2 : c.state === "dead" ? 0 : 1);
@@ -14,6 +16,8 @@ export class WorldMap {
   followed = null; // a character's id
   #canvas;
   #sprites = new Map();
+  #objects = [];
+  #zones = [];
   #arrived = 0;
   #view = { x: 0, y: 0, scale: 8 }; // its centre in metres, and pixels a metre
   #seen = null; // while the view is automatic, the box that it must hold
@@ -30,7 +34,8 @@ export class WorldMap {
   }
 
   // show has the characters glide from where they are drawn to where they are.
-  show(characters) {
+  show(characters, objects, zones) {
+    [this.#objects, this.#zones] = [objects, zones];
     const before = this.#sprites;
     this.#sprites = new Map();
     for (const c of characters.toSorted((a, b) => layer(a) - layer(b))) {
@@ -111,10 +116,11 @@ export class WorldMap {
 
   // frameAll fits the view to all that it has seen. The box only grows, so the map settles.
   #frameAll(width, height) {
-    if (this.#sprites.size === 0) return;
+    const points = this.#sprites.size > 0 ? [...this.#sprites.values()] : [...this.#objects, ...this.#zones];
+    if (points.length === 0) return;
     const ease = this.#seen ? 0.1 : 1;
     const box = (this.#seen ??= { west: Infinity, east: -Infinity, south: Infinity, north: -Infinity });
-    for (const { x, y } of this.#sprites.values()) {
+    for (const { x, y } of points) {
       [box.west, box.east] = [Math.min(box.west, x), Math.max(box.east, x)];
       [box.south, box.north] = [Math.min(box.south, y), Math.max(box.north, y)];
     }
@@ -139,9 +145,12 @@ export class WorldMap {
     const screenY = (y) => height / 2 - (y - view.y) * view.scale;
     drawGrid(g, view, width, height, screenX, screenY);
 
-    const visible = [...this.#sprites.values()].filter(
-      (s) => Math.abs(s.x - view.x) * view.scale < width / 2 + 20 && Math.abs(s.y - view.y) * view.scale < height / 2 + 20,
-    );
+    const onScreen = (s) => Math.abs(s.x - view.x) * view.scale < width / 2 + 20 && Math.abs(s.y - view.y) * view.scale < height / 2 + 20;
+    for (const zone of this.#zones) drawZone(g, zone, { x: screenX, y: screenY, scale: view.scale });
+    const objects = this.#objects.filter(onScreen);
+    for (const o of objects) drawObject(g, o, screenX(o.x), screenY(o.y), objects.length > HEAP ? 1 : 5);
+
+    const visible = [...this.#sprites.values()].filter(onScreen);
     const roomy = visible.length <= CROWD;
     const radius = roomy ? 7 : 3.5;
     for (const s of visible) drawMark(g, s.c, screenX(s.x), screenY(s.y), radius, roomy);

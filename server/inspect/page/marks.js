@@ -2,6 +2,7 @@
 // everything else is told by shape.
 
 import { brush, element } from "./dom.js";
+import { thingSamples } from "./things.js";
 
 export const ink = { ground: "#11151c", grid: "#1f2733", dim: "#93a0b4", text: "#dde4ee", good: "#5fd38d", bad: "#ffb454" };
 
@@ -96,10 +97,14 @@ export function drawLegend(list) {
     dead: [{ state: "dead" }],
     corpse: [{ kind: "corpse" }],
   };
-  for (const [label, marks] of Object.entries(samples)) {
+  const entry = (label) => {
     const canvas = element("canvas");
     list.append(element("li", "", canvas, label));
-    const { g } = brush(canvas);
+    return brush(canvas).g;
+  };
+  for (const [label, marks] of Object.entries(samples)) {
+    const g = entry(label);
     for (const mark of marks) drawMark(g, { ...player, ...mark }, 13, 16, 6);
   }
+  for (const [label, draw] of Object.entries(thingSamples)) draw(entry(label), 13, 16);
 }

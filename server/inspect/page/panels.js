@@ -21,12 +21,15 @@ export function showFigures(frame) {
     players: frame.players,
     NPCs: frame.npcs,
     corpses: frame.corpses,
+    ...(frame.objectCount && { objects: frame.objectCount }),
+    ...(frame.zoneCount && { zones: frame.zoneCount }),
     in: rate("BytesIn"),
     out: rate("BytesOut"),
     loss: percent(stats.Loss),
     "late ticks": stats.LateTicks,
   };
-  const hidden = frame.players + frame.npcs + frame.corpses - frame.characters.length;
+  const all = frame.players + frame.npcs + frame.corpses + (frame.objectCount ?? 0) + (frame.zoneCount ?? 0);
+  const hidden = all - frame.characters.length - frame.objects.length - frame.zones.length;
   if (hidden > 0) figures["not shown"] = hidden;
   earlier = frame;
   fill(byId("figures"), Object.entries(figures), ([label, value]) => element("div", "", element("dt", "", label), element("dd", "", value)));

@@ -102,10 +102,13 @@ export class LeanGlide {
   #resting = false;
   #spawnedAt = -Infinity;
 
-  /** @param {Placing} appear */
-  constructor(appear) {
+  /**
+   * @param {Placing} appear
+   * @param {number} [since] How long before that message's time it was at the place.
+   */
+  constructor(appear, since = 0) {
     this.#known = new Known(appear.time);
-    this.#track = new Track(placed(appear));
+    this.#track = new Track(placed({ ...appear, time: appear.time - since }));
     this.#gear = this.#track.newest;
   }
 

@@ -6,6 +6,7 @@ import { Acks } from "./lean.js";
 import { Parts } from "./parts.js";
 import { Self } from "./self.js";
 import { View, setState } from "./view.js";
+import { Zones } from "./zones.js";
 
 /** @import { Bytes } from "./bytes.js" */
 /** @import { Message, Messages } from "./messages.js" */
@@ -13,7 +14,7 @@ import { View, setState } from "./view.js";
 /** @typedef {import("./fields.js").Id} Id */
 /**
  * A message before the player's life is added to it.
- * @typedef {{[Type in keyof Messages]: Omit<Messages[Type], "life">}["Shoot" | "Claim" | "DamageReport" | "Grab" | "PutDown" | "Revive"]} Action
+ * @typedef {{[Type in keyof Messages]: Omit<Messages[Type], "life">}["Shoot" | "Claim" | "DamageReport" | "Grab" | "PutDown" | "Revive" | "Use"]} Action
  */
 
 const SPAWN_REQUEST_MS = 200;
@@ -38,6 +39,7 @@ export class Session {
   #send;
   #now;
   #fights = new Fights();
+  #zones = new Zones();
   #acks = new Acks();
   #parts = new Parts();
   #listeners = new Map();
@@ -66,7 +68,7 @@ export class Session {
    */
   hello(secret) {
     const { name, credential, carry = true } = this.#login;
-    const capabilities = { carry, catalog: true, revive: true, lean: true, parts: true, resume: true, crawl: true, fall: true, objects: false, zones: false };
+    const capabilities = { carry, catalog: true, revive: true, lean: true, parts: true, resume: true, crawl: true, fall: true, objects: true, zones: true };
     return { type: "ClientHello", name, credential: (!this.server && credential) || new Uint8Array(0), capabilities, secret, received: this.#received };
   }
 
@@ -85,6 +87,16 @@ export class Session {
   get knockOutLeft() {
     const { wakesAt } = this.self;
     return wakesAt === 0 ? null : Math.max(wakesAt - this.#now() - this.#offset, 0);
+  }
+
+  /** The objects in view. Draw each at its `poseAt(session.viewTime)`. */
+  get objects() {
+    return this.view.objects;
+  }
+
+  /** The zones that are shown in the player's interior and virtual world, as they are now. */
+  get zones() {
+    return this.#zones.at(this.#now() + this.#offset);
   }
 
   /** The server's catalog, by id. It starts to come on joining. */
@@ -204,6 +216,11 @@ export class Session {
     if (this.server?.capabilities?.fall) this.self.fall(z);
   }
 
+  /** @param {Id} object One within its reach. A server of the first release has none, and is not asked. */
+  use(object) {
+    if (this.server?.capabilities?.objects) this.#act({ type: "Use", object });
+  }
+
   /** @param {Id} body */
   grab(body) {
     this.#act({ type: "Grab", body });
@@ -232,6 +249,7 @@ export class Session {
     this.self.apply(message);
     this.view.apply(message, this.viewTime);
     this.#fights.apply(message, (id) => this.find(id));
+    this.#zones.apply(message);
     this.#announce(message);
   }
 
@@ -245,10 +263,11 @@ export class Session {
    * @param {Messages["ServerHello"]} hello
    */
   #welcome(hello) {
-    const gone = [...this.view];
+    const gone = [...this.view, ...this.objects];
     const { weapon, extra } = this.self;
     if (this.server) [this.self, this.view, this.state] = [Object.assign(new Self(), { weapon, extra }), new View(), new Map()];
     [this.#fights, this.#acks, this.#parts] = [new Fights(), new Acks(), new Parts()];
+    this.#zones = new Zones();
     [this.server, this.resuming, this.#greeted] = [hello, Boolean(hello.resumed), true];
     for (const { id } of gone) this.#announce({ type: "Vanish", id });
   }

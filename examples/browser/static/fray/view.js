@@ -2,6 +2,7 @@
 
 import { sameId } from "./fields.js";
 import { LeanGlide, PlainGlide } from "./glide.js";
+import { Objects } from "./objects.js";
 
 /** @import { Messages } from "./messages.js" */
 
@@ -82,6 +83,8 @@ export class Character {
 
 /** Everyone in view. Iterate over it for each {@link Character}. */
 export class View {
+  /** They share tags and snapshots with the characters. */
+  objects = new Objects();
   /** @type {Map<number, Character>} */
   #bySlot = new Map();
   /** @type {Map<number, Character>} */
@@ -109,6 +112,7 @@ export class View {
    * @param {number} viewTime The session's, as it comes.
    */
   apply(m, viewTime) {
+    this.objects.apply(m, this.#tickMs);
     switch (m.type) {
       case "ServerHello":
         [this.#lean, this.#tickMs] = [Boolean(m.capabilities?.lean), 1000 / Math.max(m.tickRate, 1)];
@@ -134,8 +138,8 @@ export class View {
         break;
       }
       case "State": {
-        const character = this.get(m.of);
-        if (character) setState(character.state, m);
+        const holder = this.get(m.of) ?? this.objects.get(m.of);
+        if (holder) setState(holder.state, m);
         break;
       }
       case "CarryEnd":
@@ -167,7 +171,7 @@ export class View {
     const arrival = { snapshot, viewTime, sinceLast, ageUnit: Math.max(this.#tickMs / 16, 2) };
     this.#snapshotTime = Math.max(this.#snapshotTime, snapshot.time);
     for (const change of snapshot.changes) {
-      const glide = this.#byTag.get(change.tag)?.glide;
+      const glide = (this.#byTag.get(change.tag) ?? this.objects.tagged(change.tag))?.glide;
       if (glide instanceof LeanGlide) glide.change(change, arrival);
     }
   }
