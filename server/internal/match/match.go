@@ -93,6 +93,11 @@ func (m *Match) apply(e *world.Effect) {
 	case world.WeightNotice:
 		m.replica.Reweigh(e.Subject, n)
 		return
+	case world.RespawnNotice:
+		m.replica.Conceal(e.Subject) // the notice of its hiding may come later in this tick
+	case world.CarryEnd:
+		m.replica.Conceal(n.Carrier)
+		m.replica.Conceal(n.Body)
 	case world.DropNotice:
 		m.dismiss(e.Subject, n)
 		return

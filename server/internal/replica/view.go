@@ -174,3 +174,13 @@ func (r *Replica) Reweigh(player fray.ID, n world.WeightNotice) {
 		r.evict(&r.entities[n.Of.Slot], func(viewer *Viewer) bool { return viewer == v })
 	}
 }
+
+// Conceal takes a character out of each view from which it is hidden by now, and
+// that has yet to act on that.
+func (r *Replica) Conceal(id fray.ID) {
+	if id.Slot < r.indexes.FirstObject && len(r.viewersOf(id)) > 0 {
+		r.evict(&r.entities[id.Slot], func(v *Viewer) bool {
+			return r.world.Views.Weight(v.player, id) == world.Hidden && r.attachedTo(v.player) != id
+		})
+	}
+}
