@@ -134,6 +134,9 @@ func (s *System) checkActivity(activity Activity) error {
 	return nil
 }
 
+// Blocks reports whether there is such an activity, and it is a blocking one.
+func (s *System) Blocks(activity Activity) bool { return s.cfg.Activities[activity].Blocking }
+
 // Activities lists what a character is busy with, oldest first.
 func (s *System) Activities(now time.Time, id fray.ID) []Activity {
 	c := s.characters.Get(id)

@@ -41,6 +41,9 @@ func (c *Client) Move(pose wire.Pose) error {
 		c.fall(pose.Pos)
 		return nil
 	}
+	if s.Seat.Taken() && !s.Seat.Driving {
+		pose.Pos, pose.Heading = s.Place.Pos, s.Place.Heading // a passenger goes with the vehicle
+	}
 	if !s.Frozen {
 		s.Place.Pos = pose.Pos
 	}
@@ -69,7 +72,7 @@ func (c *Client) ClaimStealth(victim fray.ID, weapon fray.Weapon) error {
 func (c *Client) claim(m wire.Claim) *wire.Claim {
 	m.Life, m.Seen = c.self.Life, c.viewTime()
 	if o := c.view.find(m.Victim); o != nil {
-		m.VictimLife, m.Seen = o.Life, c.seenAt(o)
+		m.VictimLife, m.Seen = o.Life, c.seenAt(cmp.Or(c.drawnWith(o), o))
 	}
 	return &m
 }

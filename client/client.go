@@ -69,7 +69,8 @@ type Config struct {
 }
 
 func (c *Config) capabilities() wire.Capabilities {
-	can := wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume | wire.CanCrawl | wire.CanFall
+	can := wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume | wire.CanCrawl | wire.CanFall |
+		wire.CanRide | wire.CanSpectate
 	can |= wire.CanSeeObjects | wire.CanSeeZones
 	if !c.NoCarry {
 		can |= wire.CanCarry
@@ -99,6 +100,8 @@ type Client struct {
 	fights fights
 	parts  []byte // the start of the next reliable message of the host's
 	events queue.Queue[wire.Message]
+
+	spectating *wire.Spectating // nil while the view is the player's own
 
 	frame     wire.Frame
 	snapshot  wire.Snapshot
@@ -189,6 +192,7 @@ func (c *Client) Step(now time.Time) error {
 		}
 	}
 	c.followCarrier()
+	c.followVehicle()
 	if err := c.flush(); err != nil {
 		return err
 	}

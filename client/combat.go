@@ -55,10 +55,7 @@ func (c *Client) Downed(id fray.ID) (Downed, bool) {
 // Revive asks to revive a downed teammate, which takes staying close for a time.
 // A *[wire.Downed] tells of its start and of its end.
 func (c *Client) Revive(victim fray.ID) error {
-	if c.Joined() && c.hello.Capabilities&wire.CanRevive == 0 {
-		return ErrUnsupported
-	}
-	return c.Send(&wire.Revive{Life: c.self.Life, Victim: victim})
+	return c.sendIf(wire.CanRevive, &wire.Revive{Life: c.self.Life, Victim: victim})
 }
 
 // StopRevive lets go of whoever the player is reviving.

@@ -51,16 +51,15 @@ func (c *Client) Object(id fray.ID) (Object, bool) {
 // Use asks to use an object. What comes of it is the game's to say; a pickup
 // vanishes, and a *[wire.Refused] says why it could not be used.
 func (c *Client) Use(object fray.ID) error {
-	if c.Joined() && c.hello.Capabilities&wire.CanSeeObjects == 0 {
-		return ErrUnsupported
-	}
-	return c.Send(&wire.Use{Life: c.self.Life, Object: object})
+	return c.sendIf(wire.CanSeeObjects, &wire.Use{Life: c.self.Life, Object: object})
 }
 
 func (c *Client) drawObject(o *object) Object {
 	drawn := o.Object
-	if o.moving != nil {
-		pose := o.moving.track.at(c.drawTime(o.moving))
+	if c.drives(o.ID) {
+		drawn.Place = c.self.Place
+	} else if with := cmp.Or(c.view.firstIn(o.ID), o.moving); with != nil {
+		pose := with.track.at(c.drawTime(with))
 		drawn.Place.Pos, drawn.Place.Heading = pose.pos, pose.heading
 	}
 	return drawn

@@ -105,8 +105,10 @@ func (c *Client) apply(msg wire.Message) bool {
 		c.setStatus(m)
 	case *wire.Appear:
 		c.view.appear(m)
+		c.view.noteSeat(m.Status.ID.Slot)
 	case *wire.Vanish:
 		c.view.vanish(m.ID)
+		c.view.noteSeat(m.ID.Slot)
 		c.view.removeObject(m.ID)
 		delete(c.fights.downed, m.ID)
 	case *wire.Object:
@@ -129,6 +131,8 @@ func (c *Client) apply(msg wire.Message) bool {
 		c.view.baseline = *m
 	case *wire.Downed:
 		c.setDowned(m)
+	case *wire.Spectating:
+		c.setSpectating(m)
 	case *wire.Catalog:
 		c.fights.catalog = m
 		return false
@@ -154,5 +158,6 @@ func (c *Client) setStatus(m *wire.Status) {
 		c.resume.stage = steady // it ends what a resumed client is told
 	} else if o := c.view.find(m.ID); o != nil {
 		o.Status = *m
+		c.view.noteSeat(m.ID.Slot)
 	}
 }

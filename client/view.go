@@ -18,7 +18,7 @@ const maxInView = 65_536
 // Character is a player, an NPC or a corpse as a client sees it.
 type Character struct {
 	// Status holds the ID, the team, and whether the character is dead,
-	// knocked out, carrying or carried.
+	// knocked out, carrying, carried or seated.
 	wire.Status
 	Kind   fray.Kind
 	Name   string
@@ -34,6 +34,7 @@ type Character struct {
 type view struct {
 	bySlot   []*other // sorted
 	byTag    []*other
+	seated   []*other
 	objects  []*object   // sorted by slot
 	zones    []wire.Zone // sorted by ID
 	state    map[string]string
@@ -132,17 +133,14 @@ func (c *Client) seenAt(o *other) time.Duration {
 func (v *view) mover(o *other) *other { return cmp.Or(v.find(o.CarriedBy), o) }
 
 func (c *Client) draw(o *other) Character {
-	drawn, me := o.Character, &c.self
-	o = c.view.mover(o)
-	pose := o.track.at(c.drawTime(o))
-	drawn.Place.Pos, drawn.Place.Heading = pose.pos, pose.heading
-	if drawn.CarriedBy == me.ID {
-		drawn.Place = me.Place
+	drawn := o.Character
+	if with := c.drawnWith(o); with == nil {
+		drawn.Place = c.self.Place
+	} else {
+		pose := with.track.at(c.drawTime(with))
+		drawn.Place.Pos, drawn.Place.Heading = pose.pos, pose.heading
 	}
-	if me.Spawned {
-		// Two who change interior or world together stay in view, unannounced.
-		drawn.Place.Interior, drawn.Place.World = me.Place.Interior, me.Place.World
-	}
+	drawn.Place = c.inScope(drawn.Place)
 	return drawn
 }
 

@@ -75,6 +75,17 @@ func (n narrator) tell(event world.Event) string {
 		return fmt.Sprintf("%s entered zone %d", n.name(e.Who), e.Zone)
 	case world.ZoneLeave:
 		return fmt.Sprintf("%s left zone %d (%s)", n.name(e.Who), e.Zone, e.Reason)
+	case world.SeatStart:
+		return fmt.Sprintf("%s took seat %d of %s", n.name(e.Who), e.Number, n.name(e.Vehicle))
+	case world.SeatEnd:
+		return fmt.Sprintf("%s left seat %d of %s (%s)", n.name(e.Who), e.Number, n.name(e.Vehicle), e.Reason)
+	case world.SpectateStart:
+		if e.Target.IsZero() {
+			return fmt.Sprintf("%s started to watch %v", n.name(e.Player), e.Place.Pos)
+		}
+		return fmt.Sprintf("%s started to follow %s", n.name(e.Player), n.name(e.Target))
+	case world.SpectateEnd:
+		return fmt.Sprintf("%s stopped spectating (%s)", n.name(e.Player), e.Reason)
 	case world.Said:
 		return fmt.Sprintf("%s said %q", n.name(e.Player), e.Text)
 	case world.Refused:

@@ -56,5 +56,11 @@ func additions() []addition {
 			Start: 90 * time.Second, End: 150 * time.Second,
 		}},
 		{"ZoneGone", &wire.ZoneGone{ID: 300}},
+		{"Status with a seat", &wire.Status{ID: ann, Seat: wire.Seat{Vehicle: bob, Number: 1, Driving: true}}},
+		{"Appear with a seat", &wire.Appear{Status: wire.Status{ID: ann, Seat: wire.Seat{Vehicle: bob, Number: 300, MayFight: true}}, Name: "Ann", Look: fray.Look{Variant: 1}, Tag: 5}},
+		{"Board", &wire.Board{Life: 2, Vehicle: bob, Number: 300}},
+		{"SeatEnd", &wire.SeatEnd{ID: ann, Seat: wire.Seat{Vehicle: bob, Number: 1, Driving: true, MayFight: true}, Reason: "got out"}},
+		{"Spectate", &wire.Spectate{Life: 2, Target: bob}},
+		{"Spectating", &wire.Spectating{Target: bob, Place: fray.Place{Pos: fray.Vec3{X: 1.5, Y: -2, Z: 13}, Heading: 90, Interior: 3, World: 300}, Ended: "spawned"}},
 	}
 }

@@ -69,6 +69,10 @@ const (
 	KindUse
 	KindZone
 	KindZoneGone
+	KindBoard
+	KindSeatEnd
+	KindSpectate
+	KindSpectating
 
 	// KindCustom is the first of the kinds that are kept for the host: a
 	// [Custom] message has this kind plus its topic.
@@ -126,6 +130,10 @@ var kinds = [...]struct {
 	KindUse:             {"Use", empty[Use]},
 	KindZone:            {"Zone", empty[Zone]},
 	KindZoneGone:        {"ZoneGone", empty[ZoneGone]},
+	KindBoard:           {"Board", empty[Board]},
+	KindSeatEnd:         {"SeatEnd", empty[SeatEnd]},
+	KindSpectate:        {"Spectate", empty[Spectate]},
+	KindSpectating:      {"Spectating", empty[Spectating]},
 }
 
 func empty[T any, P interface {

@@ -35,6 +35,11 @@ const (
 	CanSeeObjects
 	// CanSeeZones brings [Zone] and [ZoneGone].
 	CanSeeZones
+	// CanRide brings [Board], [SeatEnd] and the seat in [Status]. It counts only
+	// together with [CanSeeObjects].
+	CanRide
+	// CanSpectate brings [Spectate] and [Spectating].
+	CanSpectate
 )
 
 // ClientHello is a client's first message, once the link is encrypted.

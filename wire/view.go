@@ -30,6 +30,7 @@ type Status struct {
 	CarryPhase   CarryPhase
 	Speed        float32 // the carrier's pace, in metres a second
 	Away         bool    // a player who has no connection; see [CanResume]
+	Seat         Seat
 }
 
 // Kind returns [KindStatus].
@@ -42,6 +43,8 @@ func (m *Status) fields(c codec) codec { return m.appendedFields(m.firstFields(c
 func (m *Status) appendedFields(c codec) codec {
 	c.appended()
 	c.flags(&m.Away)
+	c.appended()
+	c.seat(&m.Seat)
 	return c
 }
 

@@ -65,6 +65,7 @@ func (in *Input) Claim(claim combat.Claim) error {
 		if err := cmp.Or(victim.checkNoCorpse(), w.bus.checkDepth()); err != nil {
 			return err
 		}
+		claim.Delay = w.rewindFor(&claim)
 		blow, err = w.combat.WeighClaim(w.now, claim)
 		return err
 	})
@@ -95,6 +96,7 @@ func (in *Input) ClaimStealth(claim combat.Claim) error {
 	w := in.w
 	_, err := w.fighter(claim.Attacker)
 	if err = cmp.Or(err, w.entry(claim.Victim).checkNoCorpse()); err == nil {
+		claim.Delay = w.rewindFor(&claim)
 		err = w.combat.ClaimStealth(w.now, claim)
 	}
 	if err == nil {

@@ -151,6 +151,13 @@ func (w *World) resume(id fray.ID, n Newcomer) error {
 			return refuse.Because(ErrLeaving, "You have been removed from the game.")
 		}
 	}
+	if e.noSeats = n.NoSeats; n.NoSeats {
+		w.unseat(e, SeatLeft)
+		w.settle()
+	}
+	if e.noSpectating = n.NoSpectating; n.NoSpectating {
+		w.Spectators.release(e, SpectateStopped)
+	}
 	w.endAbsence(e)
 	e.away, e.noCarry = false, n.NoCarry
 	w.must(w.spawn.SetSuspended(w.now, id, false))

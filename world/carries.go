@@ -19,7 +19,7 @@ type Carries struct {
 }
 
 // KnockOut lays out a player or an NPC for as long as lasts or, if that is 0,
-// until he is woken.
+// until they are woken. It frees their seat, or those on them.
 func (c *Carries) KnockOut(id fray.ID, lasts time.Duration) error {
 	return c.KnockOutWith(carry.KnockOutOrder{Who: id, Lasts: lasts})
 }
@@ -30,7 +30,10 @@ func (c *Carries) KnockOutWith(o carry.KnockOutOrder) error {
 	if _, down := c.w.Combat.Downed(o.Who); down {
 		return refuse.Because(carry.ErrKnockedOut, "They are downed, which only a revive ends.")
 	}
-	return c.order(o.Who, func() error { return c.w.knockOut(o) })
+	return c.order(o.Who, func() error {
+		c.w.vacateForKnockOut(o)
+		return c.w.knockOut(o)
+	})
 }
 
 // TimeLeft returns how long a knock-out still lasts. It reports false for
@@ -88,7 +91,12 @@ func (c *Carries) Wake(id fray.ID) error {
 
 // Start has one character carry another.
 func (c *Carries) Start(o carry.Order) error {
-	return c.order(o.Carrier, func() error { return c.w.carry.Start(c.w.now, o) })
+	return c.order(o.Carrier, func() error {
+		if err := cmp.Or(c.w.checkUnridden(o.Carrier), c.w.checkUnridden(o.Body)); err != nil {
+			return err
+		}
+		return c.w.carry.Start(c.w.now, o)
+	})
 }
 
 // Stop ends the carry that stop.Who is a party to.
@@ -100,15 +108,28 @@ func (c *Carries) Stop(stop carry.Stop) error {
 func (c *Carries) MayAct(id fray.ID) error { return c.w.carry.MayAct(id) }
 
 // Begin records an activity, for as long as lasts or, if that is 0, until End,
-// a death or a respawn. A blocking one ends the carry that he is a party to.
+// a death or a respawn. A blocking one ends the carry that they are a party to,
+// and frees a seat that has another activity.
 // With Config.Carry.StrictBegin, someone who is knocked out is refused.
 func (c *Carries) Begin(id fray.ID, activity carry.Activity, lasts time.Duration) error {
-	return c.order(id, func() error { return c.w.carry.Begin(c.w.now, id, activity, lasts) })
+	w := c.w
+	return c.order(id, func() error {
+		err := w.carry.Begin(w.now, id, activity, lasts)
+		if err == nil && w.carry.Blocks(activity) && activity != w.seats.Activity(id) {
+			w.unseat(w.entry(id), SeatBusy)
+		}
+		return err
+	})
 }
 
-// End records that an activity is over.
+// End records that an activity is over. Ending that of a seat frees the seat.
 func (c *Carries) End(id fray.ID, activity carry.Activity) error {
-	return c.order(id, func() error { return c.w.carry.End(id, activity) })
+	return c.order(id, func() error {
+		if activity == c.w.seats.Activity(id) {
+			c.w.unseat(c.w.entry(id), SeatOrdered)
+		}
+		return c.w.carry.End(id, activity)
+	})
 }
 
 // Activities lists what a character is busy with.
@@ -169,9 +190,7 @@ func (c *Carries) grab(carrier *entry, body fray.ID) error {
 	if err = cmp.Or(err, w.bus.checkDepth()); err != nil {
 		return err
 	}
-	// Everyone in view hears of each grab, and a failed one can be tried again at once.
-	const interval, burst = 500 * time.Millisecond, 8
-	if !carrier.grabs.AllowLate(w.now, carrier.grace.Late(w.now), interval, (burst-1)*interval) {
+	if !w.mayAskAgain(carrier) {
 		return refuse.Because(fray.ErrTooFast, "You are grabbing too fast.")
 	}
 	for _, approve := range c.approvers.list {
@@ -188,8 +207,15 @@ func (c *Carries) grab(carrier *entry, body fray.ID) error {
 }
 
 func (c *Carries) checkGrab(carrier *entry, body fray.ID) (carry.Carry, error) {
-	if carrier.frozen {
-		return carry.Carry{}, refuse.Because(carry.ErrBusy, "You cannot do that now.")
+	if err := carrier.checkThawed(); err != nil {
+		return carry.Carry{}, err
 	}
 	return c.w.carry.CheckGrab(c.w.now, carrier.id, body)
+}
+
+// mayAskAgain counts an ask to grab, get in or spectate. Each is much to tell, and
+// one that failed can be tried again at once.
+func (w *World) mayAskAgain(e *entry) bool {
+	const interval, burst = 500 * time.Millisecond, 8
+	return e.grabs.AllowLate(w.now, e.grace.Late(w.now), interval, (burst-1)*interval)
 }

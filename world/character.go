@@ -30,6 +30,7 @@ type Character struct {
 	Invulnerable   bool
 	// Downed is set, beside KnockedOut, while they bleed out. See [Combat.Downed].
 	Downed bool
+	Seat   Seat
 
 	carry.Status
 }
@@ -103,7 +104,7 @@ func (w *World) describe(e *entry) Character {
 		Team: c.Team, Look: e.look, Place: c.Place,
 		Phase: e.phase, Life: e.life, Leaving: e.leaving, Frozen: e.frozen, Away: e.away,
 		Health: vitals.Health, Armour: vitals.Armour, Invulnerable: vitals.Invulnerable, Downed: vitals.Downed,
-		Status: w.carry.Status(e.id),
+		Status: w.carry.Status(e.id), Seat: w.seatOf(e),
 	}
 }
 
@@ -112,8 +113,8 @@ type Pose struct {
 	ID    fray.ID
 	Kind  fray.Kind
 	Dead  bool
-	Place fray.Place
-	// Visible is false for a player whom nobody may see, as in PreSpawn.
+	Place fray.Place // for a spectator, the centre of their view
+	// Visible is false for a player whom nobody may see: in PreSpawn, or a spectator.
 	Visible bool
 	// Jumps counts, and wraps, the moves that must not be drawn as a glide:
 	// spawns and teleports.
@@ -131,7 +132,7 @@ func (w *World) Poses() iter.Seq[Pose] {
 				continue
 			}
 			if !yield(Pose{
-				ID: e.id, Kind: e.kind, Dead: e.phase == spawn.Dead, Place: w.placeOf(e),
+				ID: e.id, Kind: e.kind, Dead: e.phase == spawn.Dead, Place: w.viewpoint(e),
 				Visible: e.visible, Jumps: e.jumps, Weapon: e.weapon, Extra: e.extra[:e.extraLen],
 			}) {
 				return

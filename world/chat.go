@@ -34,6 +34,7 @@ const (
 type Chat struct {
 	w            *World
 	filters      callbacks[func(Said) (string, bool)]
+	routers      callbacks[func(Said) Group]
 	interceptors callbacks[func(Command) bool]
 	commands     map[string]*func(Command) // by the likeness of their names
 	shared       pace.Limiter
@@ -84,8 +85,7 @@ func (c *Chat) Broadcast(line Line) error {
 	return err
 }
 
-// SendNear sends a line to the spawned players within a radius of a place, in
-// its interior and virtual world.
+// SendNear sends a line to the players who are [Near] a place.
 func (c *Chat) SendNear(centre fray.Place, radius float32, line Line) error {
 	w := c.w
 	_, badPlace := w.cfg.Bounds.Check(centre)
@@ -93,7 +93,7 @@ func (c *Chat) SendNear(centre fray.Place, radius float32, line Line) error {
 	if err = cmp.Or(badPlace, refuse.UnlessAmount("radius", radius), err); err != nil {
 		return err
 	}
-	near := w.playersNear(centre, radius)
+	near := w.members(Near(centre, radius))
 	if err := notice.reserve(slices.Values(near)); err != nil {
 		return err
 	}
@@ -214,6 +214,10 @@ func (c *Chat) relay(e *entry, line string) error {
 	if !c.shared.AllowLate(c.w.now, min(c.grace.Late(c.w.now), sharedChatCatchUp), cost, sharedChatBurst) {
 		return refuse.Because(fray.ErrTooFast, "Too many are chatting at once.")
 	}
+	groups := c.route(Said{Player: e.id, Text: line})
+	if e.leaving {
+		return nil
+	}
 	for _, filter := range c.filters.list {
 		keep := true
 		c.w.bus.guard("a chat filter", func() { line, keep = (*filter)(Said{Player: e.id, Text: line}) })
@@ -221,7 +225,7 @@ func (c *Chat) relay(e *entry, line string) error {
 			return nil
 		}
 	}
-	if err := c.Broadcast(Line{Text: line, From: e.id}); err != nil {
+	if err := c.pass(e, line, groups); err != nil {
 		return err
 	}
 	c.w.raise(Said{Player: e.id, Text: text.Clean(line)})

@@ -66,7 +66,7 @@ func (c *Combat) SetDownable(id fray.ID, downable bool) error {
 // StartRevive has a player or an NPC start to revive someone, whatever their teams.
 func (c *Combat) StartRevive(r combat.Revive) error {
 	return c.order(r.Reviver, func() error {
-		if err := c.w.checkRevivable(r.Victim); err != nil {
+		if err := cmp.Or(c.w.checkOnFoot(r.Reviver), c.w.checkRevivable(r.Victim)); err != nil {
 			return err
 		}
 		return c.w.combat.StartRevive(c.w.now, r)
@@ -95,7 +95,7 @@ func (in *Input) Revive(id, victim fray.ID) error {
 	switch {
 	case err != nil:
 	case !victim.IsZero():
-		if err = w.checkRevivable(victim); err == nil {
+		if err = cmp.Or(w.checkOnFoot(id), w.checkRevivable(victim)); err == nil {
 			err = w.combat.AskRevive(w.now, combat.Revive{Reviver: id, Victim: victim})
 		}
 	case !e.downed: // the victim has no say
@@ -146,6 +146,7 @@ func (w *World) layOut(e *entry) {
 	if vitals, _ := w.combat.Status(e.id); vitals.Health == 0 {
 		return // reports that had waited together have finished them already
 	}
+	w.knockOff(e)
 	for _, activity := range w.carry.Activities(w.now, e.id) {
 		if activity != carry.Fighting {
 			w.must(w.carry.End(e.id, activity))

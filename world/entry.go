@@ -23,6 +23,7 @@ type entry struct {
 	visible bool
 	leaving bool
 	frozen  bool
+	driving bool // as their speed was last set
 
 	diesOutright bool
 	downed       bool // as clients were last told
@@ -39,14 +40,16 @@ type entry struct {
 	// Players only.
 	account      string
 	noCarry      bool
+	noSeats      bool
+	noSpectating bool
 	away         bool
 	askedDuring  fray.Life // the life that came before the last stay in PreSpawn
 	weights      []weight  // of others in the view, by slot
 	requested    bool      // he has asked to spawn in this PreSpawn
 	speed        float32
 	defaultSpeed float32
-	chat, grabs  pace.Limiter
-	grace        pace.Grace // for both
+	chat, grabs  pace.Limiter // grabs counts asks for seats and to spectate too
+	grace        pace.Grace   // for both
 	backlog      Backlog
 	told         VitalsNotice // what his client has; zero once it has reckoned on its own
 
@@ -148,10 +151,11 @@ func (f facts) Fighter(id fray.ID) (combat.Fighter, bool) {
 		return combat.Fighter{}, false
 	}
 	c, _ := f.w.roster.Character(id)
+	seat := f.w.seatOf(e)
 	return combat.Fighter{
 		Place: c.Place, Team: c.Team, Life: e.life,
 		Absent: !e.inWorld(), Leaving: e.leaving,
-		Restrained: e.frozen || f.w.carry.Status(id).Restrained(), DiesOutright: e.diesOutright,
+		Restrained: e.frozen || f.w.carry.Status(id).Restrained() || seat.Taken() && !seat.MayFight, DiesOutright: e.diesOutright,
 	}, true
 }
 

@@ -89,7 +89,8 @@ type CarryEnd struct {
 	Rest   fray.Place // where the body lies
 }
 
-// Said is a line of chat that passed the filters and went out to everyone.
+// Said is a line of chat that passed the filters and went out to everyone, or
+// to those whom [Chat.Route] chose.
 type Said struct {
 	Player fray.ID
 	Text   string

@@ -97,6 +97,14 @@ func (g *game) line(event world.Event) string {
 		return fmt.Sprintf("carry %s by %s", n(e.Body), n(e.Carrier))
 	case world.CarryEnd:
 		return fmt.Sprintf("carry end: %s", e.Reason)
+	case world.SeatStart:
+		return fmt.Sprintf("seat %s: %d of %s", n(e.Who), e.Number, n(e.Vehicle))
+	case world.SeatEnd:
+		return fmt.Sprintf("unseat %s: %s", n(e.Who), e.Reason)
+	case world.SpectateStart:
+		return fmt.Sprintf("%s watches %s", n(e.Player), n(e.Target))
+	case world.SpectateEnd:
+		return fmt.Sprintf("%s stops watching: %s", n(e.Player), e.Reason)
 	case world.Said:
 		return fmt.Sprintf("%s said %s", n(e.Player), e.Text)
 	case world.Refused:

@@ -53,9 +53,10 @@ func (in *Input) RequestSpawn(id fray.ID) error {
 	return nil
 }
 
-// Move takes a frame. Those of a carried player are neither judged nor used. Those
-// of someone who has just died or been knocked out can only bring the body down,
-// and only where Config.Carry.Ground has no answer.
+// Move takes a frame. Those of a carried player are neither judged nor used, and a
+// passenger's give only the weapon and the extra bytes. Those of someone who has
+// just died or been knocked out can only bring the body down, and only where
+// Config.Carry.Ground has no answer.
 //
 // Frames that cross a death, a spawn or a teleport on the way are ordinary:
 // they are refused and counted, but raise nothing.
@@ -77,6 +78,10 @@ func (in *Input) move(f *Frame) error {
 	status := w.carry.Status(e.id)
 	if err := checkExtra(f.Extra); err != nil || status.Carried {
 		return err
+	}
+	if !e.driving && w.seatOf(e).Taken() {
+		e.setPose(f.Weapon, f.Extra)
+		return nil
 	}
 	to, err := w.spawn.Frame(w.now, f.Frame)
 	switch {

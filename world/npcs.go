@@ -84,6 +84,9 @@ func (w *World) destroy(e *entry) {
 // The speed is in metres a second; 0 means 1.5, or a carrier's pace. A death,
 // knock-out, freeze, teleport or the start of a carry ends the walk. One that is
 // knocked out with a crawl can be sent again, at that pace at most.
+//
+// An NPC that drives takes its vehicle there, and 0 or too much means the vehicle's
+// speed. A passenger is refused, and so is a mount that has a driver.
 func (n *NPCs) Walk(id fray.ID, to fray.Vec3, speed float32) error {
 	w := n.w
 	e, err := w.targetOf(fray.NPC, id)
@@ -91,7 +94,7 @@ func (n *NPCs) Walk(id fray.ID, to fray.Vec3, speed float32) error {
 		return err
 	}
 	_, err = w.cfg.Bounds.Check(fray.Place{Pos: to})
-	if err = cmp.Or(err, refuse.UnlessAmount("speed", speed), n.checkCanWalk(e)); err != nil {
+	if err = cmp.Or(err, refuse.UnlessAmount("speed", speed), n.checkCanWalk(e), w.checkMayWalk(e)); err != nil {
 		return err
 	}
 	n.halt(e)
@@ -102,7 +105,7 @@ func (n *NPCs) Walk(id fray.ID, to fray.Vec3, speed float32) error {
 func (n *NPCs) checkCanWalk(e *entry) error {
 	status := n.w.carry.Status(e.id)
 	switch {
-	case e.frozen:
+	case n.w.stuck(e):
 		return refuse.Because(spawn.ErrHeld, "The NPC is frozen.")
 	case status.Crawl > 0 && !status.Carried:
 	case !status.Carrying:
@@ -146,6 +149,9 @@ func (n *NPCs) walk(dt time.Duration) {
 		}
 		if status.Crawl > 0 {
 			speed = min(cmp.Or(k.speed, status.Crawl), status.Crawl)
+		}
+		if most := w.drivingSpeed(k.who); most > 0 {
+			speed = min(cmp.Or(k.speed, most), most)
 		}
 		place := w.placeOf(k.who)
 		way, stride := k.to.Sub(place.Pos), speed*float32(dt.Seconds())

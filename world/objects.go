@@ -74,36 +74,54 @@ func (o *Objects) Destroy(id fray.ID) error {
 		return err
 	case !object.Taken:
 		w.withdrawObject(id)
-		w.objects.Remove(id)
+		w.removeObject(id)
+		w.settle()
 	}
 	return nil
 }
 
 // withdrawObject is what follows when an object leaves the world, for any reason.
 func (w *World) withdrawObject(id fray.ID) {
+	w.forgetSeats(id, SeatDestroyed)
 	w.post(Effect{Audience: ToViewers, Subject: id, Notice: GoneNotice{}})
+}
+
+func (w *World) removeObject(id fray.ID) {
+	w.State.private.Delete(id)
+	w.objects.Remove(id)
 }
 
 // Move glides an object to a place in its interior and virtual world, straight and
 // at an even pace, turning the shorter way. With a time of 0 it is there at once,
 // and drawn as a character's step is: that is for game code that moves it each tick.
-// Either replaces a move that is under way.
+// Either replaces a move that is under way. Whoever sits in it goes along.
 func (o *Objects) Move(id fray.ID, to fray.Place, over time.Duration) error {
 	object, err := o.w.targetObject(id)
 	if err != nil {
 		return err
 	}
-	return o.w.objects.Move(o.w.now, object, to, over)
+	if err = o.w.objects.Move(o.w.now, object, to, over); err == nil {
+		for who := range o.w.seats.Occupants(id) {
+			o.w.takeAlong(o.w.entry(who))
+		}
+		o.w.settle()
+	}
+	return err
 }
 
 // Teleport puts an object at any place, its interior and virtual world included,
-// with no glide. It ends a move that is under way.
+// with no glide. It ends a move that is under way, and leaves behind whoever sits in it.
 func (o *Objects) Teleport(id fray.ID, to fray.Place) error {
 	object, err := o.w.targetObject(id)
 	if err != nil {
 		return err
 	}
-	return o.w.objects.Teleport(object, to)
+	if err = o.w.objects.Teleport(object, to); err == nil {
+		o.w.seats.Empty(id, string(SeatMoved))
+		o.w.settleSeats(id)
+		o.w.settle()
+	}
+	return err
 }
 
 // Get returns what is known about an object.

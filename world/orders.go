@@ -16,7 +16,9 @@ func (w *World) SetTeam(id fray.ID, team fray.Team) error {
 		return err
 	}
 	w.combat.ChangingTeam(id)
+	from := w.teamOf(id)
 	w.must(w.roster.SetTeam(id, team))
+	w.State.changeTeam(e, from, team)
 	w.Spawns.preview(e)
 	w.announce(e)
 	return nil
@@ -24,7 +26,7 @@ func (w *World) SetTeam(id fray.ID, team fray.Team) error {
 
 // Teleport puts a character, who must be out of PreSpawn, at another place, its
 // interior and virtual world included: to keep those, start from his own Place.
-// It ends any carry that he is a party to.
+// It ends any carry that they are a party to, and frees their seat or those on them.
 func (w *World) Teleport(id fray.ID, to fray.Place) error {
 	e, err := w.target(id)
 	if err != nil {
@@ -36,6 +38,7 @@ func (w *World) Teleport(id fray.ID, to fray.Place) error {
 	if to, err = w.cfg.Bounds.Check(to); err != nil {
 		return err
 	}
+	w.vacate(e, SeatMoved)
 	w.carry.Teleported(id, to)
 	w.settleCarry(id)
 	w.NPCs.halt(e)
@@ -73,6 +76,9 @@ func (w *World) SetFrozen(id fray.ID, frozen bool) error {
 	}
 	e.frozen = frozen
 	w.restrain(e)
+	if driver := w.entry(w.seats.Driver(id)); driver != nil {
+		w.restrain(driver)
+	}
 	w.settle()
 	return nil
 }

@@ -16,7 +16,7 @@ func (w *World) Outbox() iter.Seq[Effect] { return w.outbox.Drain() }
 // Effect is a notice and who gets it.
 type Effect struct {
 	Audience Audience
-	Subject  fray.ID // whom it is for, or about; nobody with ToEveryone
+	Subject  fray.ID // whom it is for, or about; nobody with ToEveryone and ToGroup
 	Also     fray.ID // one more who gets it, if he is not in the audience
 	Notice   Notice
 }
@@ -30,10 +30,11 @@ const (
 	ToViewers
 	ToSubjectAndViewers
 	ToEveryone
+	ToGroup // those whom its [GroupNotice] lists
 )
 
 // Notice is what an effect tells: one of the types named ...Notice, a
-// [Baseline], or a [Shot], [Hit], [Stealth], [Death], [CarryEnd], [Refused] or
+// [Baseline], or a [Shot], [Hit], [Stealth], [Death], [CarryEnd], [SeatEnd], [Refused] or
 // [Message]. Later versions may add types. Except where a type says otherwise,
 // notices must arrive, and in order; docs/pacing.md says how far package server
 // departs from that for a client that has fallen behind.

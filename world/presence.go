@@ -19,6 +19,8 @@ type Newcomer struct {
 	Account string
 	// NoCarry is set if his client cannot play a carry.
 	NoCarry bool
+	// NoSeats and NoSpectating are set if their client cannot play those.
+	NoSeats, NoSpectating bool
 	// Data is the host's own. It is passed on in [Connect] or [Resume], and not kept.
 	Data any
 	// Resumes, if set, is the player whom they have proved to be, away or not.
@@ -78,7 +80,7 @@ func (in *Input) Admit(n Newcomer) (fray.ID, error) {
 	if err := cmp.Or(w.checkRoom(), in.replace(n)); err != nil {
 		return fray.ID{}, err
 	}
-	e := &entry{account: n.Account, noCarry: n.NoCarry}
+	e := &entry{account: n.Account, noCarry: n.NoCarry, noSeats: n.NoSeats, noSpectating: n.NoSpectating}
 	if err := w.add(roster.Character{Name: n.Name, Place: fray.Place{Pos: w.cfg.Bounds.Clamp(fray.Vec3{})}}, e); err != nil {
 		return fray.ID{}, err
 	}
@@ -163,6 +165,7 @@ func (w *World) leave(e *entry, reason LeaveReason, why string) {
 
 // release frees the slot of a character whose last event has been handled.
 func (w *World) release(id fray.ID) {
+	w.State.forget(w.entry(id))
 	w.combat.Forget(id)
 	w.objects.Forget(id)
 	w.must(w.roster.Remove(id))

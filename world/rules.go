@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/fray/fray"
@@ -10,8 +11,8 @@ import (
 )
 
 // This file holds every rule that spans packages. When one cause has several
-// effects, they come in this order: damage, revive end, carry end, wake, the
-// leaving of zones, and then the death, leave or respawn itself.
+// effects, they come in this order: damage, revive end, carry end or seat end,
+// wake, the leaving of zones, and then the death, leave or respawn itself.
 
 // settle applies all that the rule packages have queued. Every call that may
 // have changed one of them ends with it. What it applies must not call it
@@ -75,6 +76,7 @@ func (w *World) died(d combat.Death) {
 	if e.kind == fray.Player {
 		w.must(w.spawn.Died(w.now, e.id))
 	}
+	w.vacateAtDeath(e, &d)
 	w.carry.Died(e.id)
 	w.settleCarry(fray.ID{})
 	w.NPCs.halt(e)
@@ -158,16 +160,13 @@ func (w *World) carryChanged(e *carry.Event, displaced fray.ID) {
 func (w *World) restrain(e *entry) {
 	status := w.carry.Status(e.id)
 	w.restrainRevive(e, status)
-	if status.Down() || e.frozen {
+	stuck := w.stuck(e)
+	if status.Down() || stuck {
 		w.NPCs.halt(e)
 	}
 	if e.kind == fray.Player {
-		limit := spawn.Limit{Speed: e.speed}
-		if burdened := status.SpeedLimit(); burdened > 0 {
-			limit = spawn.Limit{Speed: min(e.speed, burdened), Grounded: true, AtOnce: status.KnockedOut}
-		}
-		w.must(w.spawn.SetLimit(w.now, e.id, limit))
-		w.must(w.spawn.SetHeld(e.id, e.frozen || status.Still()))
+		w.must(w.spawn.SetLimit(w.now, e.id, w.limitOf(e, status)))
+		w.must(w.spawn.SetHeld(e.id, stuck || status.Still()))
 	}
 	w.announce(e)
 }
@@ -198,6 +197,7 @@ func (w *World) spawnEvent(event spawn.Event) {
 }
 
 func (w *World) granted(e *entry, g spawn.Grant) {
+	w.Spectators.end(e, SpectateSpawned)
 	// A first grant keeps what the host gave him in PreSpawn, and is sent in
 	// answer to each request.
 	if g.Respawn {
@@ -212,6 +212,7 @@ func (w *World) granted(e *entry, g spawn.Grant) {
 // endLife clears what a life leaves behind, before a respawn at next or a recall.
 func (w *World) endLife(e *entry, next fray.Place) {
 	w.stopRevive(e, combat.ReviveRespawned)
+	w.vacate(e, SeatRespawned)
 	w.carry.Respawned(e.id, next)
 	w.settleCarry(e.id)
 	w.leaveZones(e, ZoneRespawned)
@@ -236,11 +237,17 @@ func (w *World) startLife(e *entry, at fray.Place) {
 // read until his last event has been handled. The caller settles.
 func (w *World) withdraw(e *entry) {
 	w.stopRevive(e, combat.ReviveLeft)
+	if e.kind == fray.Player {
+		w.vacate(e, SeatLeft)
+	} else {
+		w.forgetSeats(e.id, SeatDestroyed)
+	}
 	w.carry.Forget(e.id)
 	w.settleCarry(e.id)
 	w.NPCs.halt(e)
 	w.corpses.abandon(e.id)
 	w.leaveZones(e, ZoneLeft)
+	w.Spectators.end(e, SpectateLeft)
 	w.hide(e)
 	e.leaving = true
 	w.locate(e, w.placeOf(e))
@@ -250,6 +257,7 @@ func (w *World) withdraw(e *entry) {
 func (w *World) hide(e *entry) {
 	if e.visible {
 		e.visible = false
+		w.Spectators.targetGone(e)
 		w.post(Effect{Audience: ToViewers, Subject: e.id, Notice: GoneNotice{}})
 	}
 }
@@ -272,6 +280,7 @@ func (w *World) jump(e *entry, to fray.Place) {
 	w.combat.Teleported(e.id)
 	w.zones.Moved(e.id.Slot, true)
 	w.glide(e, to)
+	w.Spectators.targetJumped(e)
 }
 
 // glide moves a character a step.
@@ -281,8 +290,12 @@ func (w *World) glide(e *entry, to fray.Place) {
 	w.combat.Track(w.now, e.id, to.Pos)
 }
 
-// move glides a character, and whatever he carries with him.
+// move glides a character, and whatever they carry, drive or are ridden by.
 func (w *World) move(e *entry, to fray.Place, status carry.Status) {
+	if e.driving || e.kind == fray.NPC && w.seats.Ridden(e.id) {
+		w.moveVehicle(cmp.Or(w.seatOf(e).Vehicle, e.id), to)
+		return
+	}
 	w.glide(e, to)
 	if status.Carrying {
 		w.glide(w.entry(status.Carry.Body), to)

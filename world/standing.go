@@ -1,6 +1,9 @@
 package world
 
-import "github.com/fray/fray/spawn"
+import (
+	"github.com/fray/fray"
+	"github.com/fray/fray/spawn"
+)
 
 // tellStanding brings a client that knows nothing up to date on the world and its
 // own player, be they new or coming back. Whatever a notice makes a client keep
@@ -8,7 +11,9 @@ import "github.com/fray/fray/spawn"
 func (w *World) tellStanding(e *entry) {
 	w.tell(e, w.State.baseline)
 	for key, value := range w.State.AllGlobal() {
-		w.tell(e, StateNotice{Key: key, Value: value})
+		if w.State.Shows(e.id, fray.ID{}, key) {
+			w.tell(e, StateNotice{Key: key, Value: value})
+		}
 	}
 	status, _ := w.spawn.Status(e.id)
 	w.tell(e, PaceNotice{status.Pace})
@@ -27,7 +32,12 @@ func (w *World) tellStanding(e *entry) {
 		w.tell(e, ItemNotice{Item: item, Held: true})
 	}
 	for key, value := range w.State.All(e.id) {
-		w.tell(e, StateNotice{Of: e.id, Key: key, Value: value})
+		if w.State.Shows(e.id, e.id, key) {
+			w.tell(e, StateNotice{Of: e.id, Key: key, Value: value})
+		}
+	}
+	if now, ok := w.Spectators.Get(e.id); ok {
+		w.tell(e, SpectateNotice{Spectator: now})
 	}
 	if d, down := w.combat.Downed(w.now, e.id); down {
 		w.tell(e, DownedNotice{Down: true, Downed: d, At: w.Uptime()})

@@ -18,9 +18,11 @@ import (
 func TestEveryNoticeThatAClientKeepsIsToldAgain(t *testing.T) {
 	known := []string{
 		// Past events.
-		"Shot", "Hit", "Stealth", "Death", "CarryEnd", "Refused", "Message", "ChatNotice",
+		"Shot", "Hit", "Stealth", "Death", "CarryEnd", "SeatEnd", "Refused", "Message", "ChatNotice",
 		// A grant has the place and the warp.
 		"WarpNotice",
+		// It only holds others.
+		"GroupNotice",
 		// Others are described as they come into view.
 		"RespawnNotice", "GoneNotice",
 		// Zones are told to each new connection, as they are on a change of world.
@@ -30,6 +32,7 @@ func TestEveryNoticeThatAClientKeepsIsToldAgain(t *testing.T) {
 	}
 	g, ann, bob := duel(t, world.Config{Combat: combat.Config{Downed: combat.DownedRules{BleedOut: time.Minute}}})
 	g.ok(g.Combat.Give(ann, combat.Rifle, 1), g.State.Set(ann, "key", "value"), g.hurt(ann, nobody, 100), g.Spawns.Recall(bob))
+	g.ok(g.Spectators.Follow(bob, ann))
 	g.forget()
 	g.comeBack(ann)
 	g.comeBack(bob)

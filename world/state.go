@@ -10,6 +10,7 @@ import (
 
 	"github.com/fray/fray"
 	"github.com/fray/fray/internal/refuse"
+	"github.com/fray/fray/internal/table"
 )
 
 // Limits on state.
@@ -27,6 +28,7 @@ const carryKey = "carry"
 type State struct {
 	w        *World
 	global   map[string]string
+	private  table.Table[secrets]
 	baseline Baseline
 }
 
@@ -62,7 +64,7 @@ func (s *State) All(of fray.ID) iter.Seq2[string, string] {
 }
 
 // Set sets a value of a character or an object, for them and those who see them.
-// An empty value removes the key.
+// An empty value removes the key. A key that [State.SetFor] has made private stays so.
 //
 // Each has up to 64 keys. A key is 1 to 64 bytes of UTF-8 and a value up to 512.
 // The key "carry" is the server's.
@@ -142,13 +144,28 @@ func checkState(state map[string]string, key, value string) error {
 
 // store sets a value of a character or an object, or of the world for nobody.
 func (s *State) store(of fray.ID, key, value string) {
-	state, audience := &s.global, ToEveryone
-	if !of.IsZero() {
-		state, audience = s.of(of), ToSubjectAndViewers
-	}
-	if (*state)[key] != value {
+	if state := s.holding(of); (*state)[key] != value {
 		putState(state, key, value)
-		s.w.post(Effect{Audience: audience, Subject: of, Notice: StateNotice{Of: of, Key: key, Value: value}})
+		s.publish(StateNotice{Of: of, Key: key, Value: value})
+	}
+}
+
+// holding is [State.of] for a holder that is known to exist, with nobody for the world.
+func (s *State) holding(of fray.ID) *map[string]string {
+	if of.IsZero() {
+		return &s.global
+	}
+	return s.of(of)
+}
+
+func (s *State) publish(n StateNotice) {
+	switch to := s.Group(n.Of, n.Key); {
+	case to != Everyone():
+		s.w.tellGroup(s.w.members(to), n)
+	case n.Of.IsZero():
+		s.w.post(Effect{Audience: ToEveryone, Notice: n})
+	default:
+		s.w.post(Effect{Audience: ToSubjectAndViewers, Subject: n.Of, Notice: n})
 	}
 }
 

@@ -93,6 +93,6 @@ func (o *Objects) checkUse(user *entry, id fray.ID) (*objects.Object, error) {
 // used follows the handlers of a use.
 func (w *World) used(u *Use) {
 	if u.Object.Taken {
-		w.objects.Remove(u.Object.ID)
+		w.removeObject(u.Object.ID)
 	}
 }

@@ -38,7 +38,7 @@ type weight struct {
 //
 // With [Hidden] it leaves the view in this tick, and the player's client is told
 // nothing of its place, its state or its shots, so no cheat can show them. Only
-// whoever carries the player, or is carried by them, is seen all the same.
+// whoever carries the player, is carried by them or is their vehicle is seen all the same.
 func (v *Views) SetWeight(player, of fray.ID, value float32) error {
 	w := v.w
 	e, err := w.targetOf(fray.Player, player)
@@ -61,6 +61,9 @@ func (v *Views) SetWeight(player, of fray.ID, value float32) error {
 		e.weights = slices.Insert(e.weights, i, weight{of, value})
 	}
 	w.tell(e, WeightNotice{Of: of, Weight: value})
+	if value == Hidden {
+		w.Spectators.hidden(e, of)
+	}
 	return nil
 }
 

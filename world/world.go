@@ -23,6 +23,7 @@ import (
 	"github.com/fray/fray/roster"
 	"github.com/fray/fray/spawn"
 	"github.com/fray/fray/world/internal/objects"
+	"github.com/fray/fray/world/internal/seats"
 	"github.com/fray/fray/world/internal/zones"
 )
 
@@ -49,6 +50,9 @@ type World struct {
 	Views   *Views
 	Input   *Input
 
+	Seats      *Seats
+	Spectators *Spectators
+
 	cfg    Config
 	now    time.Time
 	served bool // Input.Tick moves the clock
@@ -59,6 +63,7 @@ type World struct {
 	carry  *carry.System
 
 	objects *objects.System
+	seats   *seats.System
 	zones   *zones.System
 
 	indexed             //nolint:unused // space.Of reaches it
@@ -98,6 +103,7 @@ func New(cfg Config) (*World, error) {
 	}
 	w.Spawns, w.Combat, w.Carries, w.NPCs = &Spawns{w}, &Combat{w: w}, &Carries{w: w}, &NPCs{w: w}
 	w.openObjects()
+	w.seats, w.Seats, w.Spectators = seats.New(w.whereIs), &Seats{w: w}, &Spectators{w: w}
 	w.openZones()
 	w.Chat = &Chat{w: w, commands: map[string]*func(Command){}}
 	w.State, w.Views = &State{w: w}, &Views{w}
@@ -164,6 +170,9 @@ func (w *World) step(dt time.Duration, jump bool) {
 	w.runTimers(end)
 	w.now = end
 	w.objects.Advance(end)
+	for id := range w.seats.Seated {
+		w.takeAlong(w.entry(id))
+	}
 	w.NPCs.walk(dt)
 	w.zones.Advance(end)
 	w.settleZones()
@@ -188,6 +197,8 @@ type Stats struct {
 	SpawnRecords, CombatRecords, CarryRecords int
 	Timers                                    int
 	Events, Effects                           int // waiting in their queues
+	// SeatRecords counts the vehicles and their occupants.
+	SeatRecords, Spectators int
 }
 
 // Stats returns the present sizes.
@@ -195,6 +206,7 @@ func (w *World) Stats() Stats {
 	s := Stats{
 		SpawnRecords: w.spawn.Len(), CombatRecords: w.combat.Len(), CarryRecords: w.carry.Len(),
 		Timers: len(w.timers.heap), Events: w.bus.events.Len(), Effects: w.outbox.Len(),
+		SeatRecords: w.seats.Len(), Spectators: w.Spectators.all.Len(),
 	}
 	counts := [...]*int{fray.Player: &s.Players, fray.NPC: &s.NPCs, fray.Corpse: &s.Corpses}
 	for c := range w.roster.All() {

@@ -43,6 +43,10 @@ func Summary(event world.Event) (word string, about fray.ID) {
 		return "hit", e.Victim
 	case world.CarryEnd:
 		return "end", e.Body
+	case world.SeatEnd:
+		return "unseat", e.Who
+	case world.Downed:
+		return "downed", e.Victim
 	case world.KnockOut:
 		return "knock-out", e.Who
 	case world.Wake:

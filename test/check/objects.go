@@ -17,17 +17,17 @@ func Objects(w *world.World, c *fraytest.Client, eye fray.Place, radius float32)
 	for seen := range c.Objects() {
 		o, ok := w.Objects.Get(seen.ID)
 		switch {
-		case !ok || !o.Place.Meets(eye) || o.Place.Pos.Dist(eye.Pos) > 1.1*radius || w.Views.Weight(c.ID(), o.ID) == world.Hidden:
+		case !ok || !o.Place.Meets(eye) || o.Place.Pos.Dist(eye.Pos) > 1.1*radius || hides(w, c.ID(), o.ID):
 			return fmt.Errorf("the client sees %+v, which is not there", seen)
 		case seen.Type != o.Type || seen.Reach != o.Reach || seen.Pickup != o.Pickup || !SamePlace(seen.Place, o.Place):
 			return fmt.Errorf("the client sees %+v, want %+v", seen, o)
 		}
-		if got, want := c.State(o.ID), maps.Collect(w.State.All(o.ID)); !maps.Equal(got, want) {
+		if got, want := c.State(o.ID), StateFor(w, c.ID(), o.ID); !maps.Equal(got, want) {
 			return fmt.Errorf("the state of %v is %v, want %v", o.ID, got, want)
 		}
 	}
 	for o := range w.Objects.All() {
-		near := o.Place.Meets(eye) && o.Place.Pos.Dist(eye.Pos) < radius && w.Views.Weight(c.ID(), o.ID) != world.Hidden
+		near := o.Place.Meets(eye) && o.Place.Pos.Dist(eye.Pos) < radius && !hides(w, c.ID(), o.ID)
 		if _, seen := c.Object(o.ID); near && !seen {
 			return fmt.Errorf("the client does not see %+v", o)
 		}

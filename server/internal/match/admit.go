@@ -8,6 +8,7 @@ import (
 	"github.com/fray/fray"
 	"github.com/fray/fray/carry"
 	"github.com/fray/fray/server/internal/gate"
+	"github.com/fray/fray/server/internal/replica"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/world"
 )
@@ -45,6 +46,7 @@ func (m *Match) enter(c *client, a *gate.Arrival) *wire.Disconnect {
 	}
 	id, err := w.Input.Admit(world.Newcomer{
 		Name: a.Account.Name, Account: a.Account.ID, Data: a.Account.Data, NoCarry: a.Capabilities&wire.CanCarry == 0,
+		NoSeats: replica.Shared(a.Capabilities)&wire.CanRide == 0, NoSpectating: a.Capabilities&wire.CanSpectate == 0,
 		Resumes: resumes, Received: a.Comeback.Received,
 	})
 	if err != nil {

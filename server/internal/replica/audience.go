@@ -14,6 +14,15 @@ func (r *Replica) Apply(e *world.Effect) {
 	if r.bodies.swollen() {
 		r.relieve()
 	}
+	switch n := e.Notice.(type) {
+	case world.GroupNotice:
+		r.applyToGroup(&n)
+		return
+	case world.StatusNotice:
+		r.changeSeat(n.ID, n.Seat.Vehicle)
+	case world.SeatEnd:
+		r.changeSeat(n.Who, n.Vehicle)
+	}
 	source := r.translate(e)
 	whole, ok := r.encode(source)
 	if !ok {

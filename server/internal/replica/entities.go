@@ -99,10 +99,7 @@ func (r *Replica) describe(v *Viewer, e *entity, tag uint32) {
 	c, _ := w.Character(e.id)
 	r.appear = wire.Appear{
 		Status: statusOf(&c), Time: w.Uptime(), Sort: c.Kind, Name: c.Name, Owner: c.Owner,
-		Life: c.Life, Look: c.Look, Place: c.Place, Jumps: e.jumps, State: r.appear.State[:0], Tag: tag,
-	}
-	for key, value := range w.State.All(e.id) {
-		r.appear.State = append(r.appear.State, wire.Entry{Key: key, Value: value})
+		Life: c.Life, Look: c.Look, Place: c.Place, Jumps: e.jumps, State: r.appendState(r.appear.State[:0], v, e.id), Tag: tag,
 	}
 	r.tell(v, &r.appear)
 	r.tellIfDowned(v, e.id)

@@ -98,6 +98,8 @@ func newLetter(m message) *letter {
 		l.about, l.fence = read.ID, true
 	case *wire.CarryEnd:
 		l.about, l.fence = read.Body, true
+	case *wire.SeatEnd:
+		l.about, l.fence = read.ID, true
 	}
 	l.body = bytes.Clone(m.body)
 	return l

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/fray/fray"
 	"github.com/fray/fray/internal/space"
 	"github.com/fray/fray/internal/table"
 	"github.com/fray/fray/wire"
@@ -159,7 +160,7 @@ func asNewcomer(square float32) float32 { return square*1.5 + 4 }
 func (r *Replica) weighObjects(v *Viewer, wanted []space.Neighbour) (_ []space.Neighbour, weighed bool) {
 	for id, weight := range r.world.Views.Weights(v.player) {
 		o := r.objectOf(id)
-		if o == nil {
+		if o == nil || id == r.attachedTo(v.player) {
 			continue
 		}
 		if !weighed {
@@ -182,7 +183,7 @@ func (r *Replica) bringInObject(v *Viewer, o *object) {
 	w, ov := r.world, &v.objects
 	i, inView := slices.BinarySearch(ov.inView, o.point.Slot)
 	current, exists := w.Objects.Get(o.id)
-	if !exists || inView || !reaches(ov.eye, o.point, r.cfg.ObjectRadius*objectsLeave) || w.Views.Weight(v.player, o.id) == world.Hidden {
+	if !exists || inView || !reaches(ov.eye, o.point, r.cfg.ObjectRadius*objectsLeave) || r.hides(v, o.id) {
 		ov.stale = ov.stale || ov.full
 		return
 	}
@@ -190,13 +191,22 @@ func (r *Replica) bringInObject(v *Viewer, o *object) {
 	m := &r.objects.appear
 	*m = wire.Object{
 		ID: o.id, Type: current.Type, Time: r.now, Place: current.Place, Jumps: o.jumps,
-		Reach: current.Reach, Pickup: current.Pickup, State: m.State[:0],
-	}
-	for key, value := range w.State.All(o.id) {
-		m.State = append(m.State, wire.Entry{Key: key, Value: value})
+		Reach: current.Reach, Pickup: current.Pickup, State: r.appendState(m.State[:0], v, o.id),
 	}
 	if r.tell(v, m); o.mover != nil {
 		r.lendTag(v, o)
+	}
+}
+
+// hides reports whether the host keeps an object from a viewer who does not sit in it.
+func (r *Replica) hides(v *Viewer, id fray.ID) bool {
+	return r.world.Views.Weight(v.player, id) == world.Hidden && r.attachedTo(v.player) != id
+}
+
+// changeSeat follows a player's getting in or out, as a hidden vehicle is seen only from within.
+func (r *Replica) changeSeat(player, vehicle fray.ID) {
+	if !vehicle.IsZero() && r.world.Views.Weight(player, vehicle) == world.Hidden {
+		r.Reweigh(player, world.WeightNotice{Of: vehicle, Weight: world.Hidden})
 	}
 }
 
@@ -204,7 +214,7 @@ func (r *Replica) bringInObject(v *Viewer, o *object) {
 // leaves it at once, so that no later effect about it is passed on.
 func (r *Replica) reweighObject(v *Viewer, n world.WeightNotice) {
 	v.objects.stale, v.objects.wait = true, 0
-	if o := r.objectOf(n.Of); o != nil && n.Weight == world.Hidden {
+	if o := r.objectOf(n.Of); o != nil && n.Weight == world.Hidden && r.attachedTo(v.player) != n.Of {
 		r.evictObject(o, func(viewer *Viewer) bool { return viewer == v })
 	}
 }

@@ -183,7 +183,7 @@ func (r *Replica) pass(v *Viewer, line Line, l *lane) {
 			v.mail.dropEmptyQueue()
 			return
 		}
-		body = r.readState(w.about, w.value.key)
+		body = r.readState(v, w.about, w.value.key)
 	default:
 		l.pop()
 	}
@@ -195,11 +195,15 @@ func (r *Replica) pass(v *Viewer, line Line, l *lane) {
 	v.mail.dropEmptyQueue()
 }
 
-// readState returns the body of a State with a key's present value.
-func (r *Replica) readState(of fray.ID, key string) []byte {
+// readState returns the body of a State with a key's present value, which is none
+// for a viewer who has left its group.
+func (r *Replica) readState(v *Viewer, of fray.ID, key string) []byte {
 	state := wire.State{Of: of, Key: key, Value: r.world.State.Get(of, key)}
 	if of.IsZero() {
 		state.Value = r.world.State.GetGlobal(key)
+	}
+	if !r.world.State.Shows(v.player, of, key) {
+		state.Value = ""
 	}
 	m, _ := r.encode(&state) // the world holds only what can be sent
 	return m.body

@@ -79,15 +79,16 @@ func (r *Replica) loadWeights(v *Viewer) (weighed bool) {
 	return weighed
 }
 
-// attachedTo returns the other party of a player's carry, or nobody.
+// attachedTo returns the other party of a player's carry, their vehicle, or nobody.
 func (r *Replica) attachedTo(player fray.ID) fray.ID {
 	switch c, _ := r.world.Character(player); {
 	case c.Carrying:
 		return c.Carry.Body
 	case c.Carried:
 		return c.Carry.Carrier
+	default:
+		return c.Seat.Vehicle
 	}
-	return fray.ID{}
 }
 
 func (r *Replica) weigh(neighbours []space.Neighbour) []space.Neighbour {

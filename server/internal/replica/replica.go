@@ -86,10 +86,7 @@ func New(w *world.World, cfg Config) *Replica {
 // Add starts v as the client of a player, with the server's hello. Without a secret
 // in resumption, that says nothing of resuming.
 func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities, pipe Pipe, resumption wire.Resumption) {
-	if capabilities&wire.CanLean == 0 {
-		capabilities &^= wire.CanSeeObjects
-	}
-	*v = Viewer{player: player, capabilities: capabilities & spoken, mail: mail{pipe: pipe}}
+	*v = Viewer{player: player, capabilities: Shared(capabilities), mail: mail{pipe: pipe}}
 	r.viewers = table.Reach(r.viewers, int(player.Slot))
 	r.viewers[player.Slot] = v
 	hello := &wire.ServerHello{

@@ -53,6 +53,10 @@ func (r *Replica) translate(e *world.Effect) wire.Message {
 		return nil
 	case world.CarryEnd:
 		return &wire.CarryEnd{Carrier: n.Carrier, Body: n.Body, Reason: string(n.Reason), Rest: n.Rest}
+	case world.SeatEnd:
+		return &wire.SeatEnd{ID: n.Who, Seat: seatOf(n.Seat), Reason: string(n.Reason)}
+	case world.SpectateNotice:
+		return &wire.Spectating{Target: n.Target, Place: n.Place, Ended: string(n.Ended)}
 	case world.Refused:
 		return r.refusalMessage(&n)
 	case world.Message:
@@ -84,7 +88,7 @@ func statusOf(c *world.Character) wire.Status {
 	status := wire.Status{
 		ID: c.ID, Team: c.Team,
 		Dead: c.Phase == spawn.Dead, KnockedOut: c.KnockedOut, Frozen: c.Frozen, Invulnerable: c.Invulnerable,
-		CarryPhase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed, Away: c.Away,
+		CarryPhase: wire.CarryPhase(c.Carry.Phase), Speed: c.Carry.Speed, Away: c.Away, Seat: seatOf(c.Seat),
 	}
 	if c.Carrying {
 		status.Carrying = c.Carry.Body
@@ -93,4 +97,8 @@ func statusOf(c *world.Character) wire.Status {
 		status.CarriedBy = c.Carry.Carrier
 	}
 	return status
+}
+
+func seatOf(s world.Seat) wire.Seat {
+	return wire.Seat{Vehicle: s.Vehicle, Number: uint16(s.Number), Driving: s.Driving, MayFight: s.MayFight}
 }

@@ -27,7 +27,7 @@ func inspect(t *testing.T, pattern string, visit func(ast.Node)) {
 
 func TestEveryNoticeOfTheWorldHasAMessage(t *testing.T) {
 	// These are for the server itself.
-	translated, notices := []string{"GoneNotice", "WeightNotice", "DropNotice", "ResumeNotice"}, 0
+	translated, notices := []string{"GoneNotice", "GroupNotice", "WeightNotice", "DropNotice", "ResumeNotice"}, 0
 	inspect(t, "translate.go", func(node ast.Node) {
 		if clause, ok := node.(*ast.CaseClause); ok {
 			for _, typ := range clause.List {
