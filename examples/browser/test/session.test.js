@@ -167,3 +167,11 @@ test("a dead body falls only downward, only with a server that takes it, and is 
     assert.equal(sentHeight(), undefined);
   }
 });
+
+test("the listener that hears of a lost connection finds the session resuming", () => {
+  const { session } = spawned();
+  const heard = [];
+  session.on("Status", ({ away }) => heard.push([away, session.self.status.away, session.resuming]));
+  session.lose();
+  assert.deepEqual(heard, [[true, true, true]]);
+});

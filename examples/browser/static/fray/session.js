@@ -74,8 +74,11 @@ export class Session {
 
   /** Takes the loss of the connection. Listeners get a Status in which the player is away. */
   lose() {
-    this.receive({ ...this.self.status, type: "Status", id: this.self.id, away: true });
+    /** @type {Message} */
+    const status = { ...this.self.status, type: "Status", id: this.self.id, away: true };
     [this.resuming, this.#greeted] = [true, false];
+    this.self.apply(status);
+    this.#announce(status);
   }
 
   /** The time on the server's clock at which to draw others. One whose poses come seldom is drawn further behind. */
