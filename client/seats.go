@@ -71,7 +71,7 @@ func (c *Client) drawnWith(o *other) *other {
 	if o.CarriedBy == c.self.ID || c.drives(vehicle) {
 		return nil
 	}
-	return cmp.Or(c.view.find(o.CarriedBy), c.view.firstIn(vehicle), o)
+	return cmp.Or(c.view.carrierOf(o), c.view.firstIn(vehicle), o)
 }
 
 func (c *Client) drives(vehicle fray.ID) bool {

@@ -130,7 +130,17 @@ func (c *Client) seenAt(o *other) time.Duration {
 }
 
 // mover returns the character whose track o is drawn by.
-func (v *view) mover(o *other) *other { return cmp.Or(v.find(o.CarriedBy), o) }
+func (v *view) mover(o *other) *other { return cmp.Or(v.carrierOf(o), o) }
+
+// carrierOf returns who carries o, or nil. Poses can overtake the news that a carry
+// is over, so it counts only while the poses of the two agree.
+func (v *view) carrierOf(o *other) *other {
+	const apart = 4 // metres
+	if carrier, last := v.find(o.CarriedBy), o.track.back(0); carrier != nil && carrier.track.at(last.at).pos.Dist(last.pos) < apart {
+		return carrier
+	}
+	return nil
+}
 
 func (c *Client) draw(o *other) Character {
 	drawn := o.Character
@@ -149,7 +159,7 @@ func (v *view) index(slot uint32) (int, bool) {
 }
 
 func (v *view) tagged(tag uint32) *other {
-	if int(tag) < len(v.byTag) {
+	if tag < uint32(len(v.byTag)) { // as an int of 32 bits it could be negative
 		return v.byTag[tag]
 	}
 	return nil

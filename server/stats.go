@@ -58,7 +58,7 @@ type Peer struct {
 	// Away is set while they have no connection. The rest describes their last.
 	Away bool
 	// LossOut is the share of lean snapshots that has not reached the client. It is
-	// 0 for a client without them. Of an outage only the last 33 at most are counted.
+	// 0 for a client without them. Of an outage only the last 32 at most are counted.
 	LossOut float64
 	// Rate is the bytes a second that the connection may now send. It falls while
 	// the client's link is congested.
