@@ -101,6 +101,9 @@ func (in *Input) ClaimStealth(claim combat.Claim) error {
 	}
 	if err == nil {
 		kill := Stealth{Attacker: claim.Attacker, Victim: claim.Victim, Weapon: claim.Weapon}
+		if !w.cfg.NoFights {
+			w.noteFight(claim.Victim, w.cfg.FightTime)
+		}
 		w.raise(kill)
 		w.post(Effect{Audience: ToSubjectAndViewers, Subject: claim.Victim, Also: claim.Attacker, Notice: kill})
 	}

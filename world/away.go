@@ -59,6 +59,9 @@ func (in *Input) Disconnect(id fray.ID, reason LeaveReason, window time.Duration
 	if e == nil || e.kind != fray.Player || e.leaving {
 		return in.Leave(id, reason) // which knows how to refuse these
 	}
+	if reason == LeaveQuit {
+		w.forgetPastFight(e)
+	}
 	switch stays := max(window, w.lingerTime(e)); {
 	case e.away:
 	case stays == 0:
@@ -83,14 +86,6 @@ func (w *World) LoggedIn(account string) fray.ID {
 		}
 	}
 	return fray.ID{}
-}
-
-// lingerTime is how long a player must stay, if leaving now would be an escape.
-func (w *World) lingerTime(e *entry) time.Duration {
-	if w.carry.Status(e.id).Down() || w.combat.Afflicted(e.id) || slices.Contains(w.carry.Activities(w.now, e.id), carry.Fighting) {
-		return w.cfg.LingerTime
-	}
-	return 0
 }
 
 func (w *World) goAway(e *entry, reason LeaveReason, stays time.Duration) {

@@ -118,6 +118,9 @@ func (c *Carries) Begin(id fray.ID, activity carry.Activity, lasts time.Duration
 		if err == nil && w.carry.Blocks(activity) && activity != w.seats.Activity(id) {
 			w.unseat(w.entry(id), SeatBusy)
 		}
+		if err == nil && activity == carry.Fighting && lasts > 0 {
+			w.noteFight(id, lasts)
+		}
 		return err
 	})
 }
@@ -127,6 +130,9 @@ func (c *Carries) End(id fray.ID, activity carry.Activity) error {
 	return c.order(id, func() error {
 		if activity == c.w.seats.Activity(id) {
 			c.w.unseat(c.w.entry(id), SeatOrdered)
+		}
+		if activity == carry.Fighting {
+			c.w.entry(id).fight = fight{}
 		}
 		return c.w.carry.End(id, activity)
 	})

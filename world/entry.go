@@ -28,6 +28,8 @@ type entry struct {
 	diesOutright bool
 	downed       bool // as clients were last told
 
+	fight fight
+
 	jumps    uint8
 	weapon   fray.Weapon
 	extraLen uint8

@@ -75,6 +75,7 @@ func (in *Input) move(f *Frame) error {
 	if err != nil {
 		return err
 	}
+	w.forgetPastFight(e)
 	status := w.carry.Status(e.id)
 	if err := checkExtra(f.Extra); err != nil || status.Carried {
 		return err

@@ -63,6 +63,8 @@ func (w *World) hit(h combat.Hit) {
 		// Either may be dead, and so refused.
 		_ = w.carry.Begin(w.now, h.Victim, carry.Fighting, w.cfg.FightTime)
 		_ = w.carry.Begin(w.now, h.Attacker, carry.Fighting, w.cfg.FightTime)
+		w.noteFight(h.Victim, w.cfg.FightTime)
+		w.noteFight(h.Attacker, w.cfg.FightTime)
 	}
 	if !h.Lethal && !h.Blocked {
 		w.carry.Hit(h.Victim)
