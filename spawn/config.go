@@ -39,7 +39,7 @@ type Config struct {
 	// PaceDeadline is when a lower speed starts to count for a client that
 	// has not confirmed it. Default 2 s.
 	PaceDeadline time.Duration
-	// MaxOutage is the longest silence of a client that [System.Resumed] makes
+	// MaxOutage is the longest silence of a client that [System.HeardAgain] makes
 	// up for. Default 5 s; at most a minute.
 	MaxOutage time.Duration
 

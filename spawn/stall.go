@@ -21,17 +21,17 @@ func (s *System) Stalled(now time.Time, skipped time.Duration) {
 	}
 }
 
-// Resumed tells the system that a client is heard again after a silence, which the
+// HeardAgain tells the system that a client is heard again after a silence, which the
 // host has measured. For the next 1.5 s the player can move as much further as that
 // explains, up to Config.MaxOutage. Time before their last warp explains nothing.
-func (s *System) Resumed(now time.Time, id fray.ID, silence time.Duration) error {
+func (s *System) HeardAgain(now time.Time, id fray.ID, silence time.Duration) error {
 	p := s.players.Get(id)
 	if p == nil {
 		return refuse.Unknown(id)
 	}
 	err := refuse.UnlessDuration("silence", silence)
 	if m := &p.motion; err == nil {
-		m.grace.Resumed(now, min(silence, s.cfg.MaxOutage, now.Sub(m.warpedAt)))
+		m.grace.HeardAgain(now, min(silence, s.cfg.MaxOutage, now.Sub(m.warpedAt)))
 	}
 	return err
 }

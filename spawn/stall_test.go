@@ -47,8 +47,8 @@ func TestASilenceAllowsWhatItExplainsUpToTheSetting(t *testing.T) {
 	for silence, want := range map[time.Duration]time.Duration{3 * time.Second: 3 * time.Second, time.Hour: 5 * time.Second} {
 		h := walker(t)
 		h.wait(silence)
-		h.refused(fray.ErrBadValue, h.Resumed(h.now, ann, -1))
-		h.ok(h.Resumed(h.now, ann, silence), h.Resumed(h.now, ann, silence), h.Resumed(h.now, ann, time.Second))
+		h.refused(fray.ErrBadValue, h.HeardAgain(h.now, ann, -1))
+		h.ok(h.HeardAgain(h.now, ann, silence), h.HeardAgain(h.now, ann, silence), h.HeardAgain(h.now, ann, time.Second))
 		h.reaches(burst + want)
 	}
 }
@@ -58,7 +58,7 @@ func TestAStallWithinASilenceCountsAsWell(t *testing.T) {
 	h.wait(time.Second)
 	h.Stalled(h.now, 4*time.Second)
 	h.wait(2 * time.Second)
-	h.ok(h.Resumed(h.now, ann, 3*time.Second))
+	h.ok(h.HeardAgain(h.now, ann, 3*time.Second))
 	h.reaches(burst + 7*time.Second)
 }
 
@@ -66,11 +66,11 @@ func TestNobodySavesUpAStallOrASilence(t *testing.T) {
 	for name, later := range map[string]func(*host){
 		"waiting": func(h *host) { h.wait(burst + 1) },
 		"a teleport": func(h *host) {
-			h.ok(h.Teleport(ann, fray.Place{}), h.Resumed(h.now, ann, 4*time.Second))
+			h.ok(h.Teleport(ann, fray.Place{}), h.HeardAgain(h.now, ann, 4*time.Second))
 			h.events(spawn.EventWarped)
 		},
 		"a respawn": func(h *host) {
-			h.ok(h.Respawn(h.now, ann, nil), h.Resumed(h.now, ann, 4*time.Second))
+			h.ok(h.Respawn(h.now, ann, nil), h.HeardAgain(h.now, ann, 4*time.Second))
 			h.granted()
 			h.arrive(ann)
 		},
@@ -79,7 +79,7 @@ func TestNobodySavesUpAStallOrASilence(t *testing.T) {
 			h := walker(t)
 			h.wait(4 * time.Second)
 			h.Stalled(h.now, 4*time.Second)
-			h.ok(h.Resumed(h.now, ann, 4*time.Second), h.move(ann, east(0)))
+			h.ok(h.HeardAgain(h.now, ann, 4*time.Second), h.move(ann, east(0)))
 			later(h)
 			h.reaches(burst)
 		})
@@ -90,7 +90,7 @@ func TestShortSilencesDoNotAddUp(t *testing.T) {
 	h := walker(t)
 	for range 20 {
 		h.wait(time.Second)
-		h.ok(h.Resumed(h.now, ann, time.Second), h.move(ann, east(0)))
+		h.ok(h.HeardAgain(h.now, ann, time.Second), h.move(ann, east(0)))
 	}
 	h.reaches(burst + time.Second)
 }

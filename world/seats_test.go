@@ -120,7 +120,7 @@ func TestADriverMakesUpForAStallAndAnOutage(t *testing.T) {
 	g.Input.Stalled(4 * time.Second)
 	g.ok(g.move(ann, 160))
 	g.Advance(4 * time.Second)
-	g.ok(g.Input.Resumed(ann, 4*time.Second), g.move(ann, 320))
+	g.ok(g.Input.HeardAgain(ann, 4*time.Second), g.move(ann, 320))
 	g.wantAt(320, bob)
 }
 

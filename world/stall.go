@@ -31,20 +31,20 @@ func (in *Input) Stalled(skipped time.Duration) {
 	}
 }
 
-// Resumed tells the world that a client is heard again after a silence on the
+// HeardAgain tells the world that a client is heard again after a silence on the
 // world's clock, be it an outage or a stall of its own. For the next 1.5 s the player
 // can move as much further as that explains, up to Config.Spawn.MaxOutage, and chat
 // and grab as much more. Attacks have the silence as a field, Outage.
 //
 // It is for the host to measure: a client that could choose it could jump.
-func (in *Input) Resumed(id fray.ID, silence time.Duration) error {
+func (in *Input) HeardAgain(id fray.ID, silence time.Duration) error {
 	w := in.w
 	e, err := w.targetOf(fray.Player, id)
 	if err != nil {
 		return err
 	}
-	if err = w.spawn.Resumed(w.now, id, silence); err == nil {
-		e.grace.Resumed(w.now, min(silence, maxSilence))
+	if err = w.spawn.HeardAgain(w.now, id, silence); err == nil {
+		e.grace.HeardAgain(w.now, min(silence, maxSilence))
 	}
 	return err
 }

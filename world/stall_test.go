@@ -72,8 +72,8 @@ func TestAfterASilenceAPlayerCanDoWhatItExplains(t *testing.T) {
 	for _, what := range []string{"move", "chat", "grab"} {
 		got := allowedAfter(t, what, func(g *game, ann fray.ID) {
 			g.Advance(5 * time.Second)
-			g.refused(g.Input.Resumed(ann, -1), fray.ErrBadValue)
-			g.ok(g.Input.Resumed(ann, 5*time.Second))
+			g.refused(g.Input.HeardAgain(ann, -1), fray.ErrBadValue)
+			g.ok(g.Input.HeardAgain(ann, 5*time.Second))
 		})
 		if want := 5 * paced[what].perSecond; !within1(got, want) {
 			t.Errorf("%s: %d times after a silence of 5 s, want %d", what, got, want)

@@ -15,7 +15,7 @@ type Grace struct {
 	// The stall before the latest counts too: its input may have been lost, and
 	// be made up for only after the latest.
 	stall, earlier, outage time.Duration
-	stalledAt, resumedAt   time.Time
+	stalledAt, heardAt     time.Time
 }
 
 // Stalled notes that the host stood still for d, which its clock does not show.
@@ -26,14 +26,14 @@ func (g *Grace) Stalled(now time.Time, d time.Duration) {
 	g.stall, g.stalledAt = d, now
 }
 
-// Resumed notes that the client is heard again, after a silence on the host's clock.
-func (g *Grace) Resumed(now time.Time, silence time.Duration) {
+// HeardAgain notes that the client is heard again, after a silence on the host's clock.
+func (g *Grace) HeardAgain(now time.Time, silence time.Duration) {
 	if now.Sub(g.stalledAt) <= silence {
 		silence += g.stall + g.earlier
 	}
 	// A gap in the catching up does not cut it short, and does not prolong it.
-	if now.Sub(g.resumedAt) > catchUp || silence >= g.outage {
-		g.outage, g.resumedAt = silence, now
+	if now.Sub(g.heardAt) > catchUp || silence >= g.outage {
+		g.outage, g.heardAt = silence, now
 	}
 }
 
@@ -42,7 +42,7 @@ func (g *Grace) Late(now time.Time) (late time.Duration) {
 	if g.stall > 0 && now.Sub(g.stalledAt) <= catchUp {
 		late = g.stall + g.earlier
 	}
-	if g.outage > late && now.Sub(g.resumedAt) <= catchUp {
+	if g.outage > late && now.Sub(g.heardAt) <= catchUp {
 		late = g.outage
 	}
 	return late

@@ -22,7 +22,7 @@ const rewindMargin = 200 * time.Millisecond
 func (m *Match) hear(c *client, messages []link.Message) {
 	if len(messages) > 0 {
 		if silence := c.outage.heard(m.world.Uptime(), m.cfg.Tick()); silence > 0 {
-			_ = m.world.Input.Resumed(c.player, silence) // the player may be leaving
+			_ = m.world.Input.HeardAgain(c.player, silence) // the player may be leaving
 		}
 	}
 	for _, in := range messages {
