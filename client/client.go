@@ -7,7 +7,6 @@ package client
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +16,6 @@ import (
 
 	"github.com/fray/fray/internal/pace"
 	"github.com/fray/fray/internal/queue"
-	"github.com/fray/fray/internal/udp"
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 )
@@ -31,52 +29,6 @@ const (
 
 // ErrNotJoined is returned by a call that needs the server to have admitted the player.
 var ErrNotJoined = errors.New("client: not joined yet")
-
-// Config holds a client's settings. Only Name is needed.
-type Config struct {
-	Name string
-	// Credential is for the server's login. It is only sent with a Pin, or
-	// with TrustAnyServer.
-	Credential []byte
-	// Pin is the key that the server must have.
-	Pin link.PublicKey
-	// TrustAnyServer sends Credential without a Pin, and so to whoever sits
-	// between the client and the server.
-	TrustAnyServer bool
-
-	// Secret, from [Client.Secret] of an earlier client, takes its player back. It
-	// is only sent to the server that gave it. If that player is gone, the client
-	// joins as it would without.
-	Secret string
-	// NoResume ends the client when its connection is lost. Otherwise it gets its
-	// player back by itself, from a server that allows it; see [Client.Resuming].
-	NoResume bool
-
-	// NoCarry declares that the game cannot play a carry.
-	NoCarry bool
-	// Without holds capabilities that the client does not declare, so that it is
-	// treated as a client from before them. It is for testing a game with those.
-	Without wire.Capabilities
-	// WaitForMove holds back the first frame of each life until Move is
-	// called, which gives a game time to load its surroundings.
-	WaitForMove bool
-
-	// Limits bounds the connection: its timeout, and its budgets.
-	Limits link.Limits
-	// Rand is the source of keys. Default crypto/rand; anything predictable is
-	// for tests only.
-	Rand io.Reader
-}
-
-func (c *Config) capabilities() wire.Capabilities {
-	can := wire.CanReadCatalog | wire.CanRevive | wire.CanLean | wire.CanJoinParts | wire.CanResume | wire.CanCrawl | wire.CanFall |
-		wire.CanRide | wire.CanSpectate
-	can |= wire.CanSeeObjects | wire.CanSeeZones
-	if !c.NoCarry {
-		can |= wire.CanCarry
-	}
-	return can &^ c.Without
-}
 
 // Client is one player's connection. It is not safe for concurrent use.
 type Client struct {
@@ -109,57 +61,6 @@ type Client struct {
 	snapshots uint64
 	sends     pace.Limiter // of frames or requests
 	acted     bool         // since the last step
-}
-
-// New starts to connect over a transport to the server at addr, and returns at
-// once. Step does the rest. The caller closes the transport.
-func New(now time.Time, t link.Transport, addr netip.AddrPort, cfg Config) (*Client, error) {
-	if t == nil {
-		return nil, errors.New("client: the transport is nil")
-	}
-	if len(cfg.Credential) > 0 && cfg.Pin.IsZero() && !cfg.TrustAnyServer {
-		return nil, errors.New("client: Config.Credential needs Config.Pin, or Config.TrustAnyServer")
-	}
-	c := &Client{cfg: cfg, transport: t, addr: addr, now: now, lastStep: now}
-	if err := c.useStoredSecret(); err != nil {
-		return nil, err
-	}
-	if err := c.dial(); err != nil {
-		return nil, err
-	}
-	return c, nil
-}
-
-// Dial connects over UDP to an address such as "localhost:7777", and returns
-// once the player has joined. If the server refuses him, the error is a
-// *[wire.Disconnect].
-func Dial(ctx context.Context, addr string, cfg Config) (*Client, error) {
-	socket, server, err := udp.Dial(ctx, addr)
-	if err != nil {
-		return nil, err
-	}
-	c, err := New(time.Now(), socket, server, cfg)
-	if err != nil {
-		return nil, errors.Join(err, socket.Close())
-	}
-	c.socket = socket
-	poll := time.NewTicker(10 * time.Millisecond)
-	defer poll.Stop()
-	for {
-		if err = c.Step(time.Now()); err == nil && c.Joined() && !c.Resuming() {
-			return c, nil
-		}
-		if err == nil {
-			select {
-			case <-poll.C:
-				continue
-			case <-ctx.Done():
-				err = ctx.Err()
-			}
-		}
-		_ = c.Close() // err says more
-		return nil, fmt.Errorf("client: joining %s: %w", addr, err)
-	}
 }
 
 // Step takes what has arrived and sends what is due. It never blocks. Call it
