@@ -82,6 +82,14 @@ func newDuel(t *testing.T) *world.World {
 		})
 		must(t, err)
 	}
+	w.Spectators.Approve(func(world.Spectator) bool { return true })
+	_, err = w.Chat.Handle("bench", func(c world.Command) { w.ReportError(w.Spawns.Recall(c.Player)) })
+	must(t, err)
+	_, err = w.Chat.Handle("car", func(world.Command) {
+		car, err := w.Objects.Create(world.ObjectOrder{Type: 99})
+		w.ReportError(errors.Join(err, w.Seats.SetVehicle(car, world.Vehicle{Seats: 2, Speed: 40, Open: true, Reach: 100})))
+	})
+	must(t, err)
 	_, err = w.Chat.Handle("kickme", func(c world.Command) { w.ReportError(w.Kick(c.Player, "As you wish.")) })
 	must(t, errors.Join(err, w.Carries.SetGrabRules(carry.GrabRules{Enabled: true})))
 	return w

@@ -62,7 +62,7 @@ func (c *camera) capture(w *world.World) {
 			break
 		}
 		peer, _ := c.srv.Peer(ch.ID)
-		f.Characters = append(f.Characters, describe(&ch, peer))
+		f.Characters = append(f.Characters, describe(w, &ch, peer))
 	}
 	f.copyThings(w, c.cfg.MaxObjects)
 	held := w.Stats()

@@ -42,6 +42,8 @@ type character struct {
 	State     string  `json:"state"`
 	Protected bool    `json:"protected,omitzero"`
 	Away      bool    `json:"away,omitzero"`
+	Seat      int     `json:"seat,omitzero"`    // its number
+	Follows   string  `json:"follows,omitzero"` // the name of a spectator's target
 	Health    float32 `json:"health"`
 	Armour    float32 `json:"armour,omitzero"`
 
@@ -61,13 +63,19 @@ type person struct {
 	Team fray.Team `json:"team"`
 }
 
-func describe(c *world.Character, peer server.Peer) character {
-	return character{
+func describe(w *world.World, c *world.Character, peer server.Peer) character {
+	shown := character{
 		Slot: c.ID.Slot, Gen: c.ID.Gen, Life: c.Life, Kind: c.Kind.String(), person: person{c.Name, c.Team},
-		State: state(c), Protected: c.Invulnerable, Away: c.Away, Health: c.Health, Armour: c.Armour,
+		State: state(c), Protected: c.Invulnerable, Away: c.Away, Seat: c.Seat.Number, Health: c.Health, Armour: c.Armour,
 		X: c.Place.Pos.X, Y: c.Place.Pos.Y, Heading: int(c.Place.Heading), Interior: c.Place.Interior, World: c.Place.World,
 		RTT: peer.RTT, Loss: float32(peer.Loss),
 	}
+	if watching, ok := w.Spectators.Get(c.ID); ok { // they are marked where they look
+		at := watching.Place
+		shown.State, shown.Follows = "spectating", w.Name(watching.Target)
+		shown.X, shown.Y, shown.Interior, shown.World = at.Pos.X, at.Pos.Y, at.Interior, at.World
+	}
+	return shown
 }
 
 // state names what is most worth knowing about a character.
@@ -83,6 +91,10 @@ func state(c *world.Character) string {
 		return "knocked out"
 	case c.Carrying:
 		return "carrying"
+	case c.Seat.Driving:
+		return "driving"
+	case c.Seat.Taken():
+		return "riding"
 	case c.Frozen:
 		return "frozen"
 	}

@@ -73,6 +73,8 @@ type character struct {
 	person
 	Kind, State     string
 	Away            bool
+	Seat            int
+	Follows         string
 	Health, X, Y    float32
 	Heading         int
 	Interior, World uint32

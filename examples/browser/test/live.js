@@ -177,6 +177,30 @@ test("someone knocked out knows the time left and crawls, and their body falls",
   await until("Ann sees him fall", () => seen().z === -8, () => bob.session.fall(-8));
 });
 
+test("a driver takes a passenger along, and a spectator follows them", async () => {
+  const dan = await enter("Dan");
+  ann.session.say("/car");
+  await until("both see the car", () => [ann, dan].every(({ session }) => [...session.objects].some(({ type }) => type === 99)));
+  const car = [...ann.session.objects].find(({ type }) => type === 99);
+  ann.session.getIn(car.id);
+  await until("Ann drives", () => ann.self.status.seat?.driving && ann.self.speedLimit === 40);
+  dan.session.getIn(car.id);
+  await until("Dan is in", () => dan.self.passenger && ann.session.find(dan.self.id).status.seat);
+  const goal = { ...ann.self.position, y: ann.self.position.y + 40 }; // further than a run explains
+  ann.self.position = goal;
+  await until("Dan is there", () => distance(dan.self.position, goal) < 0.1);
+  assert.deepEqual(ann.session.poseOf(car).position, goal);
+  for (const { session } of [ann, dan]) session.getOut();
+  await until("both are out", () => !ann.self.status.seat && !dan.self.status.seat);
+
+  const fay = await enter("Fay");
+  fay.session.say("/bench");
+  await until("Fay is out of the game", () => !fay.self.spawned);
+  fay.session.spectate(ann.self.id);
+  await until("she follows Ann", () => fay.session.spectating && distance(fay.session.spectating.place.position, goal) < 0.1);
+  for (const { client } of [dan, fay]) client.quit();
+});
+
 test("a kick comes with its text, and nothing before it was refused", async () => {
   bob.session.say("/kickme");
   assert.deepEqual(await bob.client.ended, { code: Code.kicked, text: "As you wish." });

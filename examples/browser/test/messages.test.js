@@ -5,7 +5,7 @@ import { decode, encode } from "../static/fray/messages.js";
 import { goldenChanges, goldenMessages, toHex } from "./fixtures.js";
 
 const names = { ID: "id", Gen: "generation", Pos: "position", Color: "colour", Ammo: "rounds", Type: "hitType" };
-const capabilities = ["carry", "catalog", "revive", "lean", "parts", "resume", "crawl", "fall", "objects", "zones"];
+const capabilities = ["carry", "catalog", "revive", "lean", "parts", "resume", "crawl", "fall", "objects", "zones", "ride", "spectate"];
 const fromBase64 = (text) => new Uint8Array(Buffer.from(text, "base64"));
 
 /** The golden file has only the bytes of these. */
@@ -43,8 +43,8 @@ for (const { name, kind, reliable, hex, value } of goldenMessages) {
     delete message.hitType;
   }
   if (name.startsWith("Appear with")) {
-    const { away, ...status } = message.status;
-    Object.assign(message, { status, moreStatus: away ? { away } : {} });
+    const { away, seat, ...status } = message.status;
+    Object.assign(message, { status, moreStatus: away || seat ? { away, ...(seat && { seat }) } : {} });
   }
 
   test(`${name} is read from and written as its golden bytes`, () => {
@@ -56,9 +56,9 @@ for (const { name, kind, reliable, hex, value } of goldenMessages) {
   if (message.type === "Custom" || message.type === "Part") continue;
   test(`${name} is dropped if it is cut short, and may be lengthened`, () => {
     for (let end = 0; end < hex.length; end += 2) {
-      // Cut where a group of appended fields begins, it is an older peer's message.
+      // Cut where a group of appended fields begins, it is an older peer's message, perhaps with an empty group.
       const older = decodeHex(kind, hex.slice(0, end));
-      assert.ok(older === null || (name.includes(" with ") && toHex(encode(older).body) === hex.slice(0, end)), `cut at ${end}`);
+      assert.ok(older === null || (name.includes(" with ") && toHex(encode(older).body).padEnd(end, "0") === hex.slice(0, end)), `cut at ${end}`);
     }
     // The zeros stand for the appended fields that the sample leaves out.
     assert.deepEqual(decodeHex(kind, `${hex}${"00".repeat(64)}ff01`), decodeHex(kind, hex));

@@ -22,6 +22,12 @@ export function drawMark(g, c, x, y, r, detail = true) {
     r *= 0.7;
     ring(g, x, y, 1.5 * r, ink.bad);
   }
+  if (c.state === "spectating") return eye(g, x - 1.8 * r, y - 1.8 * r, r);
+  if (c.seat) {
+    // All in a vehicle are at one place, so they are drawn around it, clockwise from the front.
+    const angle = (c.heading / 360 - (c.seat - 1) / 6) * TURN;
+    [x, y, r] = [x - 1.7 * r * Math.sin(angle), y - 1.7 * r * Math.cos(angle), 0.6 * r];
+  }
   if (c.kind === "corpse") return corpse(g, x, y, r);
   if (c.state === "dead") return cross(g, x, y, r);
 
@@ -49,6 +55,15 @@ function ring(g, x, y, r, color) {
   g.arc(x, y, r, 0, TURN);
   g.stroke();
   g.restore();
+}
+
+function eye(g, x, y, r) {
+  g.beginPath();
+  g.ellipse(x, y, r, 0.55 * r, 0, 0, TURN);
+  g.stroke();
+  g.beginPath();
+  g.arc(x, y, 0.3 * r, 0, TURN);
+  g.fill();
 }
 
 function cross(g, x, y, r) {
@@ -94,7 +109,9 @@ export function drawLegend(list) {
     protected: [{ protected: true }],
     "knocked out": [{ state: "knocked out" }],
     carried: [{ state: "carrying" }, { state: "carried" }],
+    riding: [{ kind: "npc" }, { state: "driving", seat: 1 }, { state: "riding", seat: 2 }],
     dead: [{ state: "dead" }],
+    spectating: [{ state: "spectating" }, {}],
     corpse: [{ kind: "corpse" }],
   };
   const entry = (label) => {

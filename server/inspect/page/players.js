@@ -51,7 +51,7 @@ export class PlayerTable {
 
   #row(p) {
     const health = Math.ceil(p.health) + (p.armour ? `+${Math.ceil(p.armour)}` : "");
-    const cells = [name(p), p.state, health, p.away ? "away" : millis(p.rtt ?? 0, 0), percent(p.loss ?? 0)];
+    const cells = [name(p), p.follows ? `following ${p.follows}` : p.state, health, p.away ? "away" : millis(p.rtt ?? 0, 0), percent(p.loss ?? 0)];
     const row = element("tr", p.id === this.#followed ? "followed" : "", ...cells.map((cell) => element("td", "", cell)));
     row.dataset.id = p.id;
     row.title = p.name;

@@ -20,7 +20,9 @@ import {
 const FIRST_CUSTOM = 128;
 const UNRELIABLE = new Set(["ServerKeepalive", "RequestSpawn", "SpawnPlayer", "Frame", "Snapshot", "LeanSnapshot", "Ack"]);
 
-const capabilities = record({ flags: flags("carry", "catalog", "revive", "lean", "parts", "resume", "crawl", "fall", "objects", "zones") });
+const capabilities = record({
+  flags: flags("carry", "catalog", "revive", "lean", "parts", "resume", "crawl", "fall", "objects", "zones", "ride", "spectate"),
+});
 const grant = { life: n32, warp: n32, look, place };
 const state = list(record({ key: text, value: text }));
 const region = record({ shape: n8, centre: place, radius: f32, size: vec });
@@ -33,7 +35,8 @@ const status = {
   carryPhase: n8,
   speed: f32,
 };
-const appendedStatus = appended({ flags: flags("away") });
+const seat = record({ vehicle: id, number: n16, flags: flags("driving", "mayFight") });
+const appendedStatus = appended({ flags: flags("away"), appended: appended({ seat }) });
 
 /**
  * Each message's kind and fields.
@@ -97,6 +100,10 @@ const layouts = {
   Zone: [46, { id: n53, zoneType: n16, from: region, to: region, start: ms, end: ms }],
   ZoneGone: [47, { id: n53 }],
   KnockOut: [41, { wakesAt: ms, crawl: f32 }],
+  Board: [48, { life: n32, vehicle: id, number: n16 }],
+  SeatEnd: [49, { id, seat, reason: text }],
+  Spectate: [50, { life: n32, target: id }],
+  Spectating: [51, { target: id, place, ended: text }],
 };
 
 /** @type {{type: string, kind: number, body: Field<any>}[]} */

@@ -53,8 +53,13 @@ export class Self {
     return !isNobody(this.status.carrying);
   }
 
+  /** Whether they sit in a vehicle that they do not drive. */
+  get passenger() {
+    return this.status.seat?.driving === false;
+  }
+
   get canMove() {
-    return this.alive && !this.status.away && !this.status.knockedOut && !this.status.frozen && !this.carried;
+    return this.alive && !this.status.away && !this.status.knockedOut && !this.status.frozen && !this.carried && !this.passenger;
   }
 
   /** The pace at which they may move while knocked out, in metres a second, or 0. */

@@ -1,9 +1,11 @@
 /** @file What a client knows and does, in messages. It does no I/O, and is given its clock. */
 
-import { NOBODY, isNobody, sameId } from "./fields.js";
+import { NOBODY, NO_WEAPON, isNobody, sameId } from "./fields.js";
 import { Fights } from "./fights.js";
 import { Acks } from "./lean.js";
+import { GameObject } from "./objects.js";
 import { Parts } from "./parts.js";
+import { leadOf } from "./seats.js";
 import { Self } from "./self.js";
 import { View, setState } from "./view.js";
 import { Zones } from "./zones.js";
@@ -14,13 +16,14 @@ import { Zones } from "./zones.js";
 /** @typedef {import("./fields.js").Id} Id */
 /**
  * A message before the player's life is added to it.
- * @typedef {{[Type in keyof Messages]: Omit<Messages[Type], "life">}["Shoot" | "Claim" | "DamageReport" | "Grab" | "PutDown" | "Revive" | "Use"]} Action
+ * @typedef {{[Type in keyof Messages]: Omit<Messages[Type], "life">}["Shoot" | "Claim" | "DamageReport" | "Grab" | "PutDown" | "Revive" | "Use" | "Board"]} Action
  */
 
 const SPAWN_REQUEST_MS = 200;
 /** A game that has not called `moved` for this long has stopped drawing, as in a hidden tab. */
 const MOVED_MS = 100;
 const MAX_SAY = 256;
+const NO_EXTRA = new Uint8Array(0);
 
 export class Session {
   self = new Self();
@@ -40,6 +43,8 @@ export class Session {
   #now;
   #fights = new Fights();
   #zones = new Zones();
+  /** @type {?Messages["Spectating"]} */
+  #spectating = null;
   #acks = new Acks();
   #parts = new Parts();
   #listeners = new Map();
@@ -68,7 +73,9 @@ export class Session {
    */
   hello(secret) {
     const { name, credential, carry = true } = this.#login;
-    const capabilities = { carry, catalog: true, revive: true, lean: true, parts: true, resume: true, crawl: true, fall: true, objects: true, zones: true };
+    const capabilities = {
+      carry, catalog: true, revive: true, lean: true, parts: true, resume: true, crawl: true, fall: true, objects: true, zones: true, ride: true, spectate: true,
+    };
     return { type: "ClientHello", name, credential: (!this.server && credential) || new Uint8Array(0), capabilities, secret, received: this.#received };
   }
 
@@ -92,7 +99,7 @@ export class Session {
     return wakesAt === 0 ? null : Math.max(wakesAt - this.#now() - this.#offset, 0);
   }
 
-  /** The objects in view. Draw each at its `poseAt(session.viewTime)`. */
+  /** The objects in view. Draw each at its `poseOf`. */
   get objects() {
     return this.view.objects;
   }
@@ -134,15 +141,26 @@ export class Session {
   }
 
   /**
-   * Where to draw someone: oneself as one is, others a little in the past, and the carried with their carrier.
-   * @param {Self | import("./view.js").Character} who
+   * Where to draw someone or something: oneself as one is, others a little in the past, the carried with their carrier,
+   * and a vehicle with all who sit in it.
+   * @param {Self | import("./view.js").Character | GameObject} who
    * @returns {import("./fields.js").Pose}
    */
   poseOf(who) {
-    const shown = this.#drawnWith(who);
-    if (!(shown instanceof Self)) return shown.poseAt(this.viewTime);
-    const { position, heading, weapon, extra } = this.self;
-    return { position, heading, weapon, extra };
+    const { position, heading } = this.#ownPose(this.#drawnWith(who));
+    return { weapon: NO_WEAPON, extra: NO_EXTRA, ...this.#ownPose(who), position, heading };
+  }
+
+  /**
+   * While the player spectates: whom they follow, which is nobody for a fixed place, and where to put the camera.
+   * @returns {{target: Id, place: import("./fields.js").Place} | undefined}
+   */
+  get spectating() {
+    if (!this.#spectating) return undefined;
+    const { target, place } = this.#spectating;
+    const followed = this.view.get(target);
+    const { position, heading } = followed ? this.poseOf(followed) : place;
+    return { target, place: { ...place, position, heading } };
   }
 
   /**
@@ -183,7 +201,7 @@ export class Session {
    */
   claim(victim, { weapon, part, stealth = false }) {
     const shown = this.#drawnWith(victim);
-    const seen = Math.floor(shown instanceof Self ? this.viewTime : shown.seenAt(this.viewTime));
+    const seen = Math.floor(shown instanceof Self || shown instanceof GameObject ? this.viewTime : shown.seenAt(this.viewTime));
     this.#act({ type: "Claim", victim: victim.id, victimLife: victim.life, weapon, part, seen, stealth });
   }
 
@@ -224,6 +242,28 @@ export class Session {
     if (this.server?.capabilities?.objects) this.#act({ type: "Use", object });
   }
 
+  /**
+   * Asks for a seat. The player's status then has it, and in the driver's their pose moves the vehicle.
+   * @param {Id} vehicle
+   * @param {number} number 0 for the first that is free.
+   */
+  getIn(vehicle, number = 0) {
+    if (this.server?.capabilities?.ride) this.#act({ type: "Board", vehicle, number });
+  }
+
+  getOut() {
+    this.getIn(NOBODY);
+  }
+
+  /** @param {Id} target Whom to follow while dead or not spawned; by default, the next whom the server allows. */
+  spectate(target = NOBODY) {
+    if (this.server?.capabilities?.spectate && !this.resuming) this.#send({ type: "Spectate", life: this.self.life, target });
+  }
+
+  stopSpectating() {
+    this.spectate(this.self.id);
+  }
+
   /** @param {Id} body */
   grab(body) {
     this.#act({ type: "Grab", body });
@@ -253,6 +293,7 @@ export class Session {
     this.view.apply(message, this.viewTime);
     this.#fights.apply(message, (id) => this.find(id));
     this.#zones.apply(message);
+    if (message.type === "Spectating") this.#spectating = message.ended ? null : message;
     this.#announce(message);
   }
 
@@ -271,12 +312,14 @@ export class Session {
     if (this.server) [this.self, this.view, this.state] = [Object.assign(new Self(), { weapon, extra }), new View(), new Map()];
     [this.#fights, this.#acks, this.#parts] = [new Fights(), new Acks(), new Parts()];
     this.#zones = new Zones();
+    this.#spectating = null;
     [this.server, this.resuming, this.#greeted] = [hello, Boolean(hello.resumed), true];
     for (const { id } of gone) this.#announce({ type: "Vanish", id });
   }
 
   /** Sends the spawn request, frame or Ack that is due. It may be called at any rate: what was missed is not made up. */
   step() {
+    if (this.self.passenger) ({ position: this.self.position, heading: this.self.heading } = this.poseOf(this.self));
     this.#acknowledge({ withFrame: false });
     if (this.#now() - this.#movedAt >= MOVED_MS) this.#sendDue();
   }
@@ -312,9 +355,17 @@ export class Session {
     if (ack) this.#send(ack);
   }
 
-  /** @param {Self | import("./view.js").Character} who */
+  /** @param {Self | import("./view.js").Character | GameObject} who */
   #drawnWith(who) {
-    return this.find(who.status.carriedBy) ?? who;
+    const status = who instanceof GameObject ? undefined : who.status;
+    return this.find(status?.carriedBy ?? NOBODY) ?? leadOf(status?.seat?.vehicle ?? who.id, this.self, this.view) ?? who;
+  }
+
+  /** @param {Self | import("./view.js").Character | GameObject} who */
+  #ownPose(who) {
+    if (!(who instanceof Self)) return who.poseAt(this.viewTime);
+    const { position, heading, weapon, extra } = who;
+    return { position, heading, weapon, extra };
   }
 
   /** @param {Action} message */

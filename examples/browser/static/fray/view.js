@@ -19,6 +19,7 @@ import { Objects } from "./objects.js";
  * @property {number} carryPhase Of the carry: a {@link Phase}.
  * @property {number} speed The carrier's pace.
  * @property {boolean} [away] A player who has no connection.
+ * @property {import("./seats.js").Seat} [seat] Absent on foot.
  */
 
 export const Sort = Object.freeze({ player: 0, npc: 1, corpse: 2 });
@@ -85,6 +86,8 @@ export class Character {
 export class View {
   /** They share tags and snapshots with the characters. */
   objects = new Objects();
+  /** @type {Set<Character>} Those who sit in a vehicle. */
+  seated = new Set();
   /** @type {Map<number, Character>} */
   #bySlot = new Map();
   /** @type {Map<number, Character>} */
@@ -134,7 +137,10 @@ export class View {
         break;
       case "Status": {
         const character = this.get(m.id);
-        if (character) character.status = m;
+        if (!character) break;
+        character.status = m;
+        if (m.seat) this.seated.add(character);
+        else this.seated.delete(character);
         break;
       }
       case "State": {
@@ -153,12 +159,14 @@ export class View {
     this.#remove(this.#bySlot.get(character.id.slot));
     this.#bySlot.set(character.id.slot, character);
     this.#byTag.set(character.tag, character);
+    if (character.status.seat) this.seated.add(character);
   }
 
   /** @param {Character} [character] */
   #remove(character) {
     if (!character) return;
     this.#bySlot.delete(character.id.slot);
+    this.seated.delete(character);
     if (this.#byTag.get(character.tag) === character) this.#byTag.delete(character.tag);
   }
 
