@@ -65,7 +65,11 @@ func (s *System) land(h *hearing) error {
 	var last miss
 	for i := a.nextShot(h.sent, 0, w, h.victim); i >= 0; i = a.nextShot(h.sent, i+1, w, h.victim) {
 		if last = s.shotFits(h, &a.shots[i]); last.none() {
-			s.measureFromLatest(h, i)
+			if w.Speed > 0 {
+				s.allowOvertaking(h, i)
+			} else {
+				s.measureFromLatest(h, i)
+			}
 			a.spendShot(i, h.victim)
 			return nil
 		}
@@ -96,7 +100,7 @@ func (s *System) shotFits(h *hearing, sh *shot) miss {
 	m := s.reaches(h, &sh.place, w.Range)
 	// The attacker may have closed in since an earlier miss, which does not help
 	// an arrow. After an outage the shot's own place is only a guess.
-	mayHaveMoved := w.Speed == 0 || sh.earliest.Before(sh.arrived)
+	mayHaveMoved := w.Speed == 0 || sh.heldUp
 	if !m.none() && mayHaveMoved && h.attacker.canAttack(h.now) {
 		m = s.attackerReaches(h, w.Range)
 	}
@@ -108,6 +112,23 @@ func (s *System) shotFits(h *hearing, sh *shot) miss {
 		return miss{reason: ErrNoCause} // it flew past long ago
 	}
 	return s.inTime(h.now.Sub(sh.earliest), w.timeToCover(dist-s.cfg.Slack))
+}
+
+// allowOvertaking is for a projectile that is about to be spent as the oldest
+// that fits. A later one at a nearer target may be what landed, with the older
+// still in the air. So the latest that fits too gives the evidence, and from now
+// on can land as soon as the older could.
+func (s *System) allowOvertaking(h *hearing, spent int) {
+	shots, evidence := h.attacker.shots, h.evidence
+	for i := len(shots) - 1; i > spent; i-- {
+		if sh := &shots[i]; h.attacker.canSpend(sh, h.sent, h.weapon, h.victim) && s.shotFits(h, sh).none() {
+			if fired := shots[spent].earliest; fired.Before(sh.earliest) {
+				sh.earliest = fired
+			}
+			return
+		}
+	}
+	h.evidence = evidence
 }
 
 // measureFromLatest corrects the evidence of a weapon that hits at once. The

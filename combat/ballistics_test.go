@@ -150,6 +150,33 @@ func TestArrowsLandInAnyOrderAndOutliveTheArcher(t *testing.T) {
 	a.refused(errOf(a.claimOn(bob, gun)), combat.ErrNoCause)
 }
 
+func TestArrowAtANearTargetOvertakesOneStillInTheAir(t *testing.T) {
+	a := armed(t, combat.Weapon{Speed: 20}, combat.Config{})
+	a.move(bob, 80)
+	a.move(cat, 5)
+	a.ok(a.shoot(ann, gun))
+	a.pass(time.Second)
+	a.ok(a.shoot(ann, gun))
+	a.pass(250 * ms)
+	a.commit(a.claimOn(cat, gun))
+	a.refused(errOf(a.claimOn(bob, gun)), combat.ErrTooSoon)
+	a.pass(2750 * ms)
+	a.commit(a.claimOn(bob, gun))
+	a.refused(errOf(a.claimOn(bob, gun)), combat.ErrNoCause)
+}
+
+func TestEarlierArrowFromAfarDoesNotWeakenAHit(t *testing.T) {
+	a := armed(t, combat.Weapon{Speed: 20, Falloff: combat.Falloff{Start: 5, End: 15}}, combat.Config{})
+	a.move(bob, 12)
+	a.ok(a.shoot(ann, gun))
+	a.pass(time.Second)
+	a.move(ann, 7)
+	a.ok(a.shoot(ann, gun))
+	a.pass(250 * ms)
+	a.commit(a.claim(gun))
+	same(t, a.hit().Health, 10)
+}
+
 func TestAreaStartsAfterItsFuseOrItsFlight(t *testing.T) {
 	for _, w := range []combat.Weapon{{Flight: 3 * time.Second}, {Speed: 10}} {
 		w.Class, w.Radius, w.Lifetime = combat.ClassExplosive, 5, time.Second

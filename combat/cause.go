@@ -26,8 +26,10 @@ type cause struct {
 type shot struct {
 	cause
 	left int // hits
-	// It was made between these times: before it arrived, if there was an outage.
+	// It was made between these times: before it arrived if an outage held it up,
+	// or if it stands for an older one that it may have overtaken.
 	earliest, arrived time.Time
+	heldUp            bool
 }
 
 // strike is a hit by a shot that can pass through several victims.
@@ -66,7 +68,7 @@ func (s *System) keepShot(now time.Time, a *fighter, w *Weapon, outage time.Dura
 	a.shots = append(a.shots, shot{})
 	sh := &a.shots[len(a.shots)-1]
 	s.fillCause(&sh.cause, a, w, &a.Place, until)
-	sh.left, sh.earliest, sh.arrived = w.hitsPerUse(), sentAt(now, outage), now
+	sh.left, sh.earliest, sh.arrived, sh.heldUp = w.hitsPerUse(), sentAt(now, outage), now, outage > 0
 	return len(a.shots) - 1
 }
 
@@ -74,11 +76,15 @@ func (s *System) keepShot(now time.Time, a *fighter, w *Weapon, outage time.Dura
 // sent and has a hit left for victim, or -1.
 func (f *fighter) nextShot(sent time.Time, start int, w *Weapon, victim *fighter) int {
 	for i := start; i < len(f.shots); i++ {
-		if sh := &f.shots[i]; sh.weapon == w && sh.place.Meets(victim.Place) && !sent.After(sh.until) && f.canStrike(sh, victim) {
+		if f.canSpend(&f.shots[i], sent, w, victim) {
 			return i
 		}
 	}
 	return -1
+}
+
+func (f *fighter) canSpend(sh *shot, sent time.Time, w *Weapon, victim *fighter) bool {
+	return sh.weapon == w && sh.place.Meets(victim.Place) && !sent.After(sh.until) && f.canStrike(sh, victim)
 }
 
 // canStrike reports whether some pellet of sh has yet to pass through victim.

@@ -35,6 +35,7 @@ type use struct {
 	weapon            *combat.Weapon
 	from              float32 // for a bomb, where it lands
 	earliest, arrived time.Duration
+	heldUp            bool
 	spares            [fighterCount]bool // the teammates of that moment
 	hits              [fighterCount]int
 }
@@ -87,7 +88,7 @@ func (s *shootout) use(act attack, aim float32) *use {
 	a.due[w.ID], a.drawn, a.drawnAt = max(made, a.due[w.ID])+w.Interval, w, drawn
 	a.spent[w.ID]++
 
-	u := &use{weapon: w, from: a.at(0), earliest: made, arrived: s.now}
+	u := &use{weapon: w, from: a.at(0), earliest: made, arrived: s.now, heldUp: made < s.now}
 	if w.Radius > 0 {
 		u.from = aim
 	}
@@ -146,7 +147,7 @@ func (a attack) way() (places []float32) {
 // lands reports whether a claim can be a hit of u.
 func (s *shootout) lands(u *use, act attack) (combat.Evidence, bool) {
 	w, from := u.weapon, []float32{u.from}
-	if w.Radius == 0 && (w.Speed == 0 || u.earliest < u.arrived) {
+	if w.Radius == 0 && (w.Speed == 0 || u.heldUp) {
 		from = append(from, act.way()...)
 	}
 	e, ok := act.reach(from...)
@@ -168,6 +169,9 @@ func (s *shootout) judgeClaim(act attack) (combat.Evidence, bool) {
 		e, ok := s.lands(u, act)
 		if spared = u.spares[act.on.index]; ok && !spared {
 			u.hits[act.on.index]++
+			if w.Speed > 0 {
+				return s.overtaken(act, e, u, a.uses[i+1:]), true
+			}
 			return measured(act, e, a.uses[i+1:]), true
 		}
 	}
@@ -181,6 +185,17 @@ func (s *shootout) judgeClaim(act attack) (combat.Evidence, bool) {
 		u.hits[act.on.index]++
 	}
 	return e, u != nil
+}
+
+// overtaken lets the latest projectile that can have landed in place of spent stand for it.
+func (s *shootout) overtaken(act attack, e combat.Evidence, spent *use, later []*use) combat.Evidence {
+	for _, u := range slices.Backward(later) {
+		if nearer, ok := s.lands(u, act); ok && s.open(u, act) && !u.spares[act.on.index] {
+			u.earliest = min(u.earliest, spent.earliest)
+			return nearer
+		}
+	}
+	return e
 }
 
 // measured takes the evidence of a weapon that hits at once from its latest use, if that reaches.
