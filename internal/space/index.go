@@ -48,6 +48,7 @@ type Index struct {
 	points []Point // by slot; NoSlot marks a gap
 	count  int
 	grids  []*grid
+	moved  []uint32 // the slots whose points the grids have yet to move
 }
 
 // Len returns the number of points.
@@ -68,14 +69,27 @@ func (x *Index) Put(p Point) {
 		return
 	}
 	x.points[p.Slot] = p
+	if x.moved = append(x.moved, p.Slot); len(x.moved) > 2*x.count {
+		x.catchUp()
+	}
+}
+
+// catchUp passes the moves on to the grids. Moves come one at a time with a cold
+// cache, so doing them together is much cheaper.
+func (x *Index) catchUp() {
 	for _, g := range x.grids {
-		if g.idle++; g.idle > idleMoves*(x.count+16) {
-			g.current = false
+		g.idle += len(x.moved)
+		if g.current = g.current && g.idle <= idleMoves*(x.count+16); !g.current {
+			g.idle = 0
+			continue
 		}
-		if g.current {
-			g.move(p)
+		for _, slot := range x.moved {
+			if p := x.points[slot]; p.Slot == slot {
+				g.move(p)
+			}
 		}
 	}
+	x.moved = x.moved[:0]
 }
 
 func (x *Index) add(p Point) {
@@ -95,7 +109,7 @@ func (x *Index) add(p Point) {
 
 // Remove takes out the point of a slot, if it has one.
 func (x *Index) Remove(slot uint32) {
-	if !x.Has(slot) {
+	if x.count == 0 || !x.Has(slot) {
 		return
 	}
 	x.points[slot].Slot = NoSlot
@@ -151,6 +165,9 @@ func padded(radius float32) float64 { return float64(radius) * (1 + 1e-5) }
 
 // gridFor returns the finest grid whose cells are as wide as a radius.
 func (x *Index) gridFor(radius float32) *grid {
+	if len(x.moved) > 0 {
+		x.catchUp()
+	}
 	width := float32(finest)
 	for width < radius && width < coarsest {
 		width *= 2

@@ -51,7 +51,7 @@ func (s *sim) expectViewsToHeal() {
 	s.expectBulkToArrive()
 	s.await("every view matches the server's", 2*timeout, func() error {
 		for b := range s.present {
-			if err := cmp.Or(check.View(s.w, b.Client, viewRadius), b.checkCaughtUp(), b.checkKnockOut(), b.checkExactPoses(), b.checkSeesDowned()); err != nil {
+			if err := cmp.Or(check.View(s.w, b.Client, viewRadius), b.checkCaughtUp(), b.checkKnockOut(), b.checkExactPoses(), b.checkSeesDowned(), b.checkSeesThings()); err != nil {
 				return fmt.Errorf("%s (%v): %w", b.name, b.ID(), err)
 			}
 		}

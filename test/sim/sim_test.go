@@ -82,7 +82,7 @@ func TestSimulation(t *testing.T) {
 		for _, what := range slices.Sorted(maps.Keys(total)) {
 			t.Logf("%8d %s", total[what], what)
 		}
-		for _, what := range mustHappen {
+		for _, what := range slices.Concat(mustHappen, thingsMustHappen) {
 			if total[what] == 0 && played >= defaultSeeds {
 				t.Errorf("%d seeds never got to %q", played, what)
 			}
@@ -116,6 +116,7 @@ type sim struct {
 	mode     *luaapi.Mode
 
 	model  model
+	things things
 	seats  [seatCount]*bot
 	bots   map[string]*bot // all there have been, by name
 	stormy bool            // the network, the clients and the host misbehave
@@ -168,6 +169,7 @@ func newSim(t *testing.T, seed uint64) *sim {
 		Combat:     combat.Config{FriendlyFire: s.chance(0.3), MaxDamageAge: pick(s, 0, 0, 2*time.Second)},
 		Carry:      carry.Config{GrabTime: time.Second, PutTime: time.Second / 2, LongestCarry: []time.Duration{3 * time.Second, 0}[seed/2%2]},
 		CorpseTime: pick(s, 0, 2*time.Second, 10*time.Second), MaxCorpses: maxCorpses, FightTime: time.Second,
+		MaxObjects: maxObjects, MaxZones: maxZones,
 	}
 	s.worldCfg.Carry.StrictBegin, s.worldCfg.Carry.KeepWhenHit = seed%3 == 0, seed%5 == 0
 	if seed%4 == 3 || seed%8 == 4 {
@@ -192,6 +194,7 @@ func newSim(t *testing.T, seed uint64) *sim {
 	s.Harness = fraytest.New(t, s.w, fraytest.Config{Seed: seed, Server: cfg, NoRecord: true, AllowErrors: true})
 	s.w.OnError(func(err error) { s.failf("game code failed: %v", err) })
 	s.model.start(s)
+	s.things.start(s)
 	s.startHost()
 	return s
 }
@@ -203,8 +206,10 @@ func (s *sim) tick() {
 	}
 	s.tendSeats()
 	s.host()
+	s.things.act()
 	s.Step()
 	s.model.checkTick()
+	s.things.checkTick()
 	s.stopIfFailed()
 }
 

@@ -63,13 +63,10 @@ func (s *System) visitor(id fray.ID) *visitor {
 
 // Moved notes for the next Settle that the character in a slot has moved, or jumped.
 func (s *System) Moved(slot uint32, jumped bool) {
-	if int(slot) >= len(s.visitors) {
+	if len(s.zones) == 0 || int(slot) >= len(s.visitors) {
 		return
 	}
 	v := &s.visitors[slot]
-	if len(s.zones) == 0 && len(v.zones) == 0 {
-		return
-	}
 	if v.jumped = v.jumped || jumped; !v.moved {
 		v.moved, s.moved = true, append(s.moved, slot)
 	}
@@ -78,6 +75,9 @@ func (s *System) Moved(slot uint32, jumped bool) {
 // Settle queues an event for each surface that has been crossed since the last
 // call, character by character in the order of their slots.
 func (s *System) Settle() {
+	if len(s.moved) == 0 {
+		return
+	}
 	slices.Sort(s.moved)
 	for _, slot := range s.moved {
 		v := &s.visitors[slot]

@@ -131,11 +131,11 @@ func (s *System) All(yield func(*Zone) bool) {
 
 // Remove takes a zone away. Those in it leave at the next Settle.
 func (s *System) Remove(z *Zone) {
+	s.touchAll(z.Region) // first, as no move counts once the last zone is gone
 	i, _ := slices.BinarySearchFunc(s.zones, z.ID, byID)
 	s.zones, z.removed = slices.Delete(s.zones, i, i+1), true
 	s.halt(z)
 	s.atlas.remove(z)
-	s.touchAll(z.Region)
 	if scope := space.ScopeOf(z.Region.Centre); z.Shown {
 		if s.shown[scope]--; s.shown[scope] == 0 {
 			delete(s.shown, scope)
