@@ -25,7 +25,7 @@ var thingsMustHappen = []string{
 // things is the model of objects and zones. It knows only their events.
 type things struct {
 	s      *sim
-	visits  map[visit]bool
+	visits map[visit]bool
 	usedAt map[fray.ID]time.Duration
 }
 

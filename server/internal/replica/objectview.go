@@ -32,8 +32,8 @@ type objectView struct {
 	inView  []uint32 // sorted
 	pending []uint32 // to arrive, the last first
 	moving  int      // how many of those in view have tags
-	// edge is the square of the distance within which an object would displace
-	// another, if the last search had to leave some out.
+	// edge is the square of the distance of the furthest, if the last search had to
+	// leave some out.
 	edge float32
 	full bool
 }
@@ -48,7 +48,7 @@ func (ov *objectView) offer(number uint32, square float32, most int) {
 	switch {
 	case ov.stale || ov.has(number):
 	case ov.full:
-		ov.stale = square < ov.edge
+		ov.stale = asNewcomer(square) < ov.edge
 	case len(ov.inView)+len(ov.pending) < most:
 		ov.pending = append(ov.pending, number)
 	default:
@@ -141,7 +141,6 @@ func (r *Replica) wantedObjects(v *Viewer) []space.Neighbour {
 	if ov.full = len(wanted) > most; ov.full {
 		space.Nearest(wanted, most)
 		wanted = wanted[:most]
-		// A newcomer's distance counts for more, so this is never too little.
 		ov.edge = slices.Max(wanted).Square()
 		slack = min(slack, float32(math.Sqrt(float64(ov.edge)))/8)
 		if weighed {
