@@ -34,6 +34,7 @@ func (s *script) openGlobals(l *lua.State) {
 		s.modeFunctions(), s.playerFunctions(), s.chatFunctions(), s.combatFunctions(), s.fightFunctions(),
 		s.actorFunctions(), s.stateFunctions(), s.knockOutFunctions(), s.carryFunctions(),
 		s.objectFunctions(), s.zoneFunctions(),
+		s.seatFunctions(), s.spectatorFunctions(), s.groupFunctions(),
 	} {
 		s.setFunctions(l, group)
 	}
@@ -42,7 +43,7 @@ func (s *script) openGlobals(l *lua.State) {
 		l.RawSet(-3)
 	}
 	l.Pop(1)
-	s.listeners = append(s.listeners, s.callBackOnFight, s.callBackOnZone, s.callBack)
+	s.listeners = append(s.listeners, s.callBackOnFight, s.callBackOnSeat, s.callBackOnZone, s.callBack)
 }
 
 // callBack calls the callback that goes with an event.

@@ -90,6 +90,7 @@ func (t *traces) traceObject(id fray.ID) {
 	if last, ok := t.objectInSlot[id.Slot]; ok && last != id {
 		delete(t.madeObjects, last)
 		delete(t.state, last)
+		delete(t.vehicles, last)
 	}
 	t.objectInSlot[id.Slot] = id
 }

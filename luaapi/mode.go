@@ -73,6 +73,7 @@ func (m *Mode) hook() {
 		w.Combat.Filter(func(h world.Hit) world.Verdict { return m.script.filterDamage(h) }),
 		w.Objects.Approve(func(u world.Use) bool { return m.script.approveUse(u) }),
 		w.Carries.Approve(func(c carry.Carry) bool { return m.script.approveGrab(c) }),
+		w.Seats.Approve(func(ask world.SeatStart) bool { return m.script.approveSeat(ask) }),
 	)
 }
 

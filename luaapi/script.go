@@ -67,7 +67,9 @@ func newScript(m *Mode, src *source) (*script, error) {
 	return s, nil
 }
 
-func (s *script) callbackNames() []string { return slices.Concat(callbacks, s.m.cfg.Events) }
+func (s *script) callbackNames() []string {
+	return slices.Concat(callbacks, seatCallbacks, s.m.cfg.Events)
+}
 
 // protected runs fn where a Lua error cannot escape, as one could from the
 // metatables in a host's state.

@@ -32,18 +32,29 @@ type traces struct {
 	stays        map[stay]bool // that it has heard of; they are not taken back
 	overridden   bool
 	grabsToReset bool
+
+	vehicles   map[fray.ID]world.Vehicle // as each was before
+	chatScopes map[fray.ID]chatScope
+	// Each is nil until the script has added that hook.
+	removeSpectateRule, removeChatRoute func()
 }
 
 type vitals struct{ health, armour float32 }
 
 // change is a state key's value before the script set it, and after.
-type change struct{ before, after string }
+type change struct{ before, after stateValue }
+
+type stateValue struct {
+	text string
+	to   world.Group
+}
 
 func newTraces() traces {
 	return traces{
 		timers: map[int]func(){}, actors: map[fray.ID]bool{}, state: map[fray.ID]map[string]change{},
 		homes: map[fray.ID]bool{}, respawns: map[fray.ID]fray.Life{}, armed: map[fray.ID]fray.Life{},
 		ungrabbable: map[fray.ID]bool{}, downable: map[fray.ID]bool{}, vitals: map[fray.ID]vitals{},
+		vehicles: map[fray.ID]world.Vehicle{}, chatScopes: map[fray.ID]chatScope{},
 		madeObjects: map[fray.ID]bool{}, objectInSlot: map[uint32]fray.ID{}, madeZones: map[fray.ZoneID]bool{}, stays: map[stay]bool{},
 	}
 }
@@ -57,6 +68,8 @@ func (t *traces) forgetTraces(id fray.ID) {
 	delete(t.armed, id)
 	delete(t.ungrabbable, id)
 	delete(t.downable, id)
+	delete(t.vehicles, id)
+	delete(t.chatScopes, id)
 }
 
 // mark puts id in a set if the order succeeded, and passes its error on.
@@ -75,16 +88,30 @@ func (s *script) getState(of fray.ID, key string) string {
 	return s.w.State.Get(of, key)
 }
 
-func (s *script) putState(of fray.ID, key, value string) error {
-	if of.IsZero() {
+// putState keeps the key's group if to is nil.
+func (s *script) putState(to *world.Group, of fray.ID, key, value string) error {
+	switch {
+	case to == nil && of.IsZero():
 		return s.w.State.SetGlobal(key, value)
+	case to == nil:
+		return s.w.State.Set(of, key, value)
+	case of.IsZero():
+		return s.w.State.SetGlobalFor(*to, key, value)
 	}
-	return s.w.State.Set(of, key, value)
+	return s.w.State.SetFor(*to, of, key, value)
+}
+
+func (s *script) stateValue(of fray.ID, key string) stateValue {
+	return stateValue{s.getState(of, key), s.w.State.Group(of, key)}
 }
 
 func (s *script) setState(of fray.ID, key, value string) error {
-	before := s.getState(of, key)
-	if err := s.putState(of, key, value); err != nil {
+	return s.setStateFor(nil, of, key, value)
+}
+
+func (s *script) setStateFor(to *world.Group, of fray.ID, key, value string) error {
+	before := s.stateValue(of, key)
+	if err := s.putState(to, of, key, value); err != nil {
 		return err
 	}
 	if s.state[of] == nil {
@@ -93,7 +120,8 @@ func (s *script) setState(of fray.ID, key, value string) error {
 	if last, ok := s.state[of][key]; ok && last.after == before {
 		before = last.before
 	}
-	if s.state[of][key] = (change{before, value}); before == value {
+	after := s.stateValue(of, key)
+	if s.state[of][key] = (change{before, after}); before == after {
 		delete(s.state[of], key)
 	}
 	return nil
@@ -121,6 +149,14 @@ func (s *script) undo() {
 	}
 	for _, id := range bySlot(s.actors) {
 		check(w.NPCs.Destroy(id))
+	}
+	for _, id := range bySlot(s.vehicles) {
+		check(w.Seats.SetVehicle(id, s.vehicles[id]))
+	}
+	for _, remove := range []func(){s.removeSpectateRule, s.removeChatRoute} {
+		if remove != nil {
+			remove()
+		}
 	}
 	for _, id := range bySlot(s.state) {
 		s.undoState(id, check)
@@ -155,11 +191,21 @@ func (s *script) undo() {
 func (s *script) undoState(of fray.ID, check func(error)) {
 	changes := s.state[of]
 	for _, key := range slices.SortedFunc(maps.Keys(changes), func(a, b string) int {
-		return cmp.Or(cmp.Compare(changes[a].before, changes[b].before), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(changes[a].before.text, changes[b].before.text), cmp.Compare(a, b))
 	}) {
-		if s.getState(of, key) == changes[key].after {
-			check(s.putState(of, key, changes[key].before))
+		if s.stateValue(of, key) != changes[key].after {
+			continue
 		}
+		before := changes[key].before
+		to := &before.to
+		if before.to == changes[key].after.to {
+			to = nil // so that a private key stays so, even if it was empty
+		}
+		err := s.putState(to, of, key, before.text)
+		if errors.Is(err, fray.ErrUnknown) { // those whom it was for are gone
+			err = s.putState(&world.Group{}, of, key, before.text)
+		}
+		check(err)
 	}
 }
 

@@ -45,6 +45,29 @@
 ---@field to_y? number
 ---@field to_z? number
 
+---@class VehicleRules
+---@field seats? integer Default 1.
+---@field speed? number The driver's limit, in metres a second. Without it nobody drives.
+---@field activity? string A blocking activity; default "riding".
+---@field driver_fights? boolean
+---@field passengers_fight? boolean
+---@field open? boolean Players may get in by asking.
+---@field reach? number Metres; default 3.
+---@field locked? boolean Players cannot leave their seats by asking.
+
+---One of all, player, team, team_of and world; or x, y, z and radius, with an interior and a world that default to 0.
+---@class Recipients
+---@field all? boolean
+---@field player? integer
+---@field team? integer
+---@field team_of? integer
+---@field world? integer
+---@field x? number
+---@field y? number
+---@field z? number
+---@field radius? number
+---@field interior? integer
+
 -- Mode
 
 ---Called after the mode's file has run.
@@ -873,3 +896,153 @@ function GetZoneCharacters(zone) end
 ---@param zone integer
 ---@return boolean inside
 function IsInZone(id, zone) end
+
+-- Seats
+
+---Makes an actor or an object a vehicle, changes its settings or, with nil, takes its seats away.
+---@param id integer
+---@param rules? VehicleRules
+---@return boolean ok
+---@return string? refusal
+function SetVehicle(id, rules) end
+
+---Puts a player or an actor in a seat, by default the first that is free. Seat 1 is the driver's.
+---@param id integer
+---@param vehicle integer
+---@param seat? integer
+---@return boolean ok
+---@return string? refusal
+function PutInVehicle(id, vehicle, seat) end
+
+---Leaves a player or an actor on foot.
+---@param id integer
+---@return boolean ok
+---@return string? refusal
+function RemoveFromVehicle(id) end
+
+---Throws a vehicle's occupants out, and credits the attacker with those who die soon. It is then no vehicle.
+---@param id integer
+---@param attackerId? integer
+---@param weapon? integer
+---@return boolean ok
+---@return string? refusal
+function WreckVehicle(id, attackerId, weapon) end
+
+---Returns where a player or an actor sits, or nil.
+---@param id integer
+---@return integer? vehicle
+---@return integer? seat
+---@return boolean? driving
+function GetSeat(id) end
+
+---Lists who sits in a vehicle, in the order of their seats, or gives nil for no vehicle.
+---@param id integer
+---@return integer[]? occupants
+function GetOccupants(id) end
+
+---Asked when a player wants a seat that the rules allow. Only false refuses.
+---@param pid integer
+---@param vehicle integer
+---@param seat integer
+---@return boolean? allow
+function OnSeatAsk(pid, vehicle, seat) end
+
+---Called when a player or an actor has taken a seat.
+---@param id integer
+---@param vehicle integer
+---@param seat integer
+function OnSeatStart(id, vehicle, seat) end
+
+---Called once for each seat that was taken. The vehicle may be gone.
+---@param id integer
+---@param vehicle integer
+---@param seat integer
+---@param reason string
+function OnSeatEnd(id, vehicle, seat, reason) end
+
+-- Spectators
+
+---Has a player who is dead, or has yet to spawn, follow a character.
+---@param pid integer
+---@param target integer
+---@return boolean ok
+---@return string? refusal
+function Spectate(pid, target) end
+
+---Puts such a player's view at a point, by default outside and in their own virtual world.
+---@param pid integer
+---@param x number
+---@param y number
+---@param z number
+---@param interior? integer
+---@param world? integer
+---@return boolean ok
+---@return string? refusal
+function SpectatePoint(pid, x, y, z, interior, world) end
+
+---Gives a player their own view back.
+---@param pid integer
+---@return boolean ok
+---@return string? refusal
+function StopSpectating(pid) end
+
+---Returns whom a spectator follows, or -1, and the centre of their view. For anyone else it gives nil.
+---@param pid integer
+---@return integer? target
+---@return number? x
+---@return number? y
+---@return number? z
+function GetSpectating(pid) end
+
+---Lets players ask to follow those for whom a function returns true. Nil takes the rule away.
+---@param rule? fun(pid: integer, target: integer): boolean
+---@return boolean ok
+---@return string? refusal
+function SetSpectateRule(rule) end
+
+---Called when a player starts to follow a character or, with -1, to watch a point.
+---@param pid integer
+---@param target integer
+function OnSpectateStart(pid, target) end
+
+---Called once for each start.
+---@param pid integer
+---@param target integer
+---@param reason string
+function OnSpectateEnd(pid, target, reason) end
+
+-- Groups
+
+---Sends a line to a group, as the server's or as a character's.
+---@param to Recipients
+---@param color integer
+---@param text string
+---@param from? integer
+---@return boolean ok
+---@return string? refusal
+function SendGroupMessage(to, color, text, from) end
+
+---Sets a key of an entity or a player that only a player or a team gets.
+---@param to Recipients
+---@param id integer
+---@param key string
+---@param value string|number|boolean|nil
+---@return boolean ok
+---@return string? refusal
+function SetEntityStateFor(to, id, key, value) end
+
+---Sets a key of the world that only a player or a team gets.
+---@param to Recipients
+---@param key string
+---@param value string|number|boolean|nil
+---@return boolean ok
+---@return string? refusal
+function SetGlobalStateFor(to, key, value) end
+
+---Says who hears a player's own lines. The radius is for "near".
+---@param pid integer
+---@param scope "all"|"team"|"world"|"near"
+---@param radius? number
+---@return boolean ok
+---@return string? refusal
+function SetPlayerChatScope(pid, scope, radius) end
