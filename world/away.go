@@ -114,6 +114,11 @@ func (w *World) expireAbsences(dt time.Duration) {
 		}
 	}
 	for _, a := range overdue {
+		if a.player.downed && !a.player.leaving {
+			// Leaving before they have bled out must not cost their attacker the kill.
+			w.must(w.combat.Kill(w.now, a.player.id))
+			w.settle()
+		}
 		if !a.player.leaving {
 			w.dismiss(a.player, a.reason, "")
 		}

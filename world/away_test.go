@@ -210,3 +210,11 @@ func TestAReviveEndsWhenTheReviverGoesAwayButNotTheVictim(t *testing.T) {
 	g.drop(bob, time.Minute)
 	equal(g, "ends", fmt.Sprint(ends), fmt.Sprint([]combat.ReviveReason{combat.ReviveLeft}))
 }
+
+func TestAPlayerWhoIsStillDownedAtTheEndOfTheirStayDiesByWhoeverDownedThem(t *testing.T) {
+	g, ann, bob := duel(t, world.Config{LingerTime: time.Minute, Combat: combat.Config{Downed: combat.DownedRules{BleedOut: time.Hour}}})
+	g.ok(g.Combat.Deal(combat.Damage{Victim: bob, Attacker: ann, Weapon: combat.Rifle, Amount: 500}), g.Input.Disconnect(bob, world.LeaveQuit, 0))
+	g.forget()
+	g.Advance(time.Minute)
+	g.want("wake Bob: died", "death Bob by Ann", "leave Bob: quit")
+}
