@@ -78,8 +78,8 @@ test("gear stays until a change has other gear, through a respawn too", () => {
 });
 
 test("a body is drawn with its carrier, and a late CarryEnd does not move it", () => {
-  const ann = watching().appear(EVE, 30, { tag: 1 });
-  ann.snapshot(1040, whole(1), rest(30, { tag: 1 }));
+  const ann = watching().appear(EVE, 3, { tag: 1 });
+  ann.snapshot(1040, whole(1), rest(3, { tag: 1 }));
   for (const [carriedBy, x] of [[BOB, 1], [ANN, -7]]) {
     ann.hear({ type: "Status", ...status(EVE, { carriedBy }) });
     assert.equal(ann.settled(EVE), x);
@@ -88,6 +88,13 @@ test("a body is drawn with its carrier, and a late CarryEnd does not move it", (
   ann.hear({ type: "CarryEnd", carrier: ANN, body: EVE, reason: "put down", rest: place(-6) });
   ann.hear({ type: "Status", ...status(EVE) });
   assert.equal(ann.settled(EVE), 44);
+});
+
+test("a body whose poses have left its carrier's is drawn where it is", () => {
+  const ann = watching().appear(EVE, 0, { tag: 1 });
+  ann.hear({ type: "Status", ...status(EVE, { carriedBy: BOB }) });
+  ann.snapshot(1040, rest(50, { jumps: 1 }), rest(1, { tag: 1 }));
+  assert.equal(ann.settled(EVE), 1);
 });
 
 test("an Ack tells which of the last 33 snapshots have come, in whatever order", () => {

@@ -58,16 +58,17 @@ class Lag {
 
 /** Follows plain snapshots, which repeat every pose for ever. */
 export class PlainGlide {
-  #track;
+  /** @readonly */
+  track;
 
   /** @param {Placing} appear */
   constructor(appear) {
-    this.#track = new Track(placed(appear));
+    this.track = new Track(placed(appear));
   }
 
   /** @param {Placing} spawned */
   spawn(spawned) {
-    this.#track.add(placed(spawned));
+    this.track.add(placed(spawned));
   }
 
   /**
@@ -75,12 +76,12 @@ export class PlainGlide {
    * @param {{jumps: number, pose: Pose}} sighting
    */
   sight(time, { jumps, pose }) {
-    this.#track.add({ ...pose, time, age: 0, jumps });
+    this.track.add({ ...pose, time, age: 0, jumps });
   }
 
   /** @param {Place} place Where a carry has left it. */
   rest({ position, heading }) {
-    this.#track.restart({ ...this.#track.newest, position, heading });
+    this.track.restart({ ...this.track.newest, position, heading });
   }
 
   /**
@@ -88,14 +89,15 @@ export class PlainGlide {
    * @returns {{pose: Pose, seen: number}} The pose to draw, and when the server had it.
    */
   at(viewTime) {
-    return { pose: this.#track.at(viewTime), seen: viewTime };
+    return { pose: this.track.at(viewTime), seen: viewTime };
   }
 }
 
 /** Follows lean snapshots, as the Go client does. They never repeat what was acknowledged, so nothing may overwrite it. */
 export class LeanGlide {
   #known;
-  #track;
+  /** @readonly */
+  track;
   #lag = new Lag();
   /** @type {import("./changes.js").Gear} The newest, which is drawn at once. */
   #gear;
@@ -108,15 +110,15 @@ export class LeanGlide {
    */
   constructor(appear, since = 0) {
     this.#known = new Known(appear.time);
-    this.#track = new Track(placed({ ...appear, time: appear.time - since }));
-    this.#gear = this.#track.newest;
+    this.track = new Track(placed({ ...appear, time: appear.time - since }));
+    this.#gear = this.track.newest;
   }
 
   /** @param {Placing} spawned */
   spawn(spawned) {
     this.#spawnedAt = spawned.time;
     // A snapshot of the same tick has the last word: the character may have been moved again.
-    if (this.#known.time < spawned.time) this.#track.restart(placed(spawned));
+    if (this.#known.time < spawned.time) this.track.restart(placed(spawned));
   }
 
   /**
@@ -140,7 +142,7 @@ export class LeanGlide {
    */
   at(viewTime) {
     const time = this.#drawTime(viewTime);
-    const { position, heading, age } = this.#track.at(time);
+    const { position, heading, age } = this.track.at(time);
     return { pose: { position, heading, weapon: this.#gear.weapon, extra: this.#gear.extra }, seen: time + age };
   }
 
@@ -155,20 +157,20 @@ export class LeanGlide {
    * @param {Arrival} arrival
    */
   #add(sample, resting, { viewTime, ageUnit, sinceLast }) {
-    const last = this.#track.newest;
+    const last = this.track.newest;
     if (sample.jumps !== last.jumps) {
-      this.#track.restart({ ...sample, time: Math.max(sample.time, last.time) });
+      this.track.restart({ ...sample, time: Math.max(sample.time, last.time) });
     } else if (sample.time <= last.time + ageUnit || (resting && distance(sample, last) < ROUNDING)) {
       // It is the last pose again, or exactly what that rounded.
-      this.#track.add({ ...sample, time: last.time, age: last.age });
+      this.track.add({ ...sample, time: last.time, age: last.age });
     } else if (this.#resting) {
       // It stood there until the snapshot before, or as long as it has been drawn there.
       const setOff = Math.max(last.time, sample.time - sinceLast, this.#drawTime(viewTime));
-      if (setOff < sample.time) this.#track.add({ ...last, time: setOff, age: sample.age });
-      this.#track.add(sample);
+      if (setOff < sample.time) this.track.add({ ...last, time: setOff, age: sample.age });
+      this.track.add(sample);
     } else {
       this.#lag.need(viewTime, viewTime - last.time);
-      this.#track.add(sample);
+      this.track.add(sample);
     }
   }
 }

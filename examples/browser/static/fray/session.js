@@ -7,7 +7,7 @@ import { GameObject } from "./objects.js";
 import { Parts } from "./parts.js";
 import { leadOf } from "./seats.js";
 import { Self } from "./self.js";
-import { View, setState } from "./view.js";
+import { Character, View, setState } from "./view.js";
 import { Zones } from "./zones.js";
 
 /** @import { Bytes } from "./bytes.js" */
@@ -143,7 +143,7 @@ export class Session {
   /**
    * Where to draw someone or something: oneself as one is, others a little in the past, the carried with their carrier,
    * and a vehicle with all who sit in it.
-   * @param {Self | import("./view.js").Character | GameObject} who
+   * @param {Self | Character | GameObject} who
    * @returns {import("./fields.js").Pose}
    */
   poseOf(who) {
@@ -165,7 +165,7 @@ export class Session {
 
   /**
    * @param {Id} id
-   * @returns {Self | import("./view.js").Character | undefined} Oneself, or someone in view.
+   * @returns {Self | Character | undefined} Oneself, or someone in view.
    */
   find(id) {
     return !isNobody(id) && sameId(id, this.self.id) ? this.self : this.view.get(id);
@@ -196,7 +196,7 @@ export class Session {
 
   /**
    * Claims a hit on someone where they are drawn now.
-   * @param {import("./view.js").Character} victim
+   * @param {Character} victim
    * @param {{weapon: number, part: number, stealth?: boolean}} hit
    */
   claim(victim, { weapon, part, stealth = false }) {
@@ -355,13 +355,15 @@ export class Session {
     if (ack) this.#send(ack);
   }
 
-  /** @param {Self | import("./view.js").Character | GameObject} who */
+  /** @param {Self | Character | GameObject} who */
   #drawnWith(who) {
     const status = who instanceof GameObject ? undefined : who.status;
-    return this.find(status?.carriedBy ?? NOBODY) ?? leadOf(status?.seat?.vehicle ?? who.id, this.self, this.view) ?? who;
+    const carrier = this.find(status?.carriedBy ?? NOBODY);
+    const parted = who instanceof Character && carrier instanceof Character && !who.keepsUpWith(carrier);
+    return (parted ? undefined : carrier) ?? leadOf(status?.seat?.vehicle ?? who.id, this.self, this.view) ?? who;
   }
 
-  /** @param {Self | import("./view.js").Character | GameObject} who */
+  /** @param {Self | Character | GameObject} who */
   #ownPose(who) {
     if (!(who instanceof Self)) return who.poseAt(this.viewTime);
     const { position, heading, weapon, extra } = who;

@@ -6,6 +6,8 @@ import { Objects } from "./objects.js";
 
 /** @import { Messages } from "./messages.js" */
 
+const CARRIED_WITHIN_METRES = 4;
+
 /** @typedef {import("./fields.js").Id} Id */
 /**
  * @typedef {object} Status
@@ -71,6 +73,16 @@ export class Character {
    */
   poseAt(viewTime) {
     return this.glide.at(viewTime).pose;
+  }
+
+  /**
+   * Poses can overtake the news that a carry is over, so it counts only while those of the two agree.
+   * @param {Character} carrier
+   */
+  keepsUpWith(carrier) {
+    const last = this.glide.track.newest;
+    const [own, theirs] = [last.position, carrier.glide.track.at(last.time).position];
+    return Math.hypot(own.x - theirs.x, own.y - theirs.y, own.z - theirs.z) < CARRIED_WITHIN_METRES;
   }
 
   /**
