@@ -61,6 +61,10 @@ func (w *World) stuck(e *entry) bool {
 	return mount != nil && mount.frozen
 }
 
+// overruled reports whether e drives an object that the host is moving, and so is
+// a passenger until that is over.
+func (w *World) overruled(e *entry) bool { return e.driving && w.objects.Moving(w.seatOf(e).Vehicle) }
+
 // moveVehicle glides a vehicle and all who sit in it.
 func (w *World) moveVehicle(vehicle fray.ID, to fray.Place) {
 	if object := w.objects.Get(vehicle); object != nil {

@@ -80,7 +80,7 @@ func (in *Input) move(f *Frame) error {
 	if err := checkExtra(f.Extra); err != nil || status.Carried {
 		return err
 	}
-	if !e.driving && w.seatOf(e).Taken() {
+	if !e.driving && w.seatOf(e).Taken() || w.overruled(e) {
 		e.setPose(f.Weapon, f.Extra)
 		return nil
 	}

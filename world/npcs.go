@@ -140,6 +140,9 @@ func (n *NPCs) halt(e *entry) { n.walks.Delete(e.id) }
 func (n *NPCs) walk(dt time.Duration) {
 	w := n.w
 	for k := range n.walks.All {
+		if w.overruled(k.who) {
+			continue
+		}
 		speed, status := cmp.Or(k.speed, walkingSpeed), w.carry.Status(k.who.id)
 		if status.Carrying {
 			if status.Carry.Phase == carry.PhasePut {

@@ -180,6 +180,22 @@ func TestTheHostMovesAnObjectWithAllInIt(t *testing.T) {
 	g.want()
 }
 
+func TestNoDriverCanEndTheHostsMove(t *testing.T) {
+	g, ann, _ := duel(t, world.Config{})
+	car, bus, chauffeur := g.car(0, jeep), g.car(0, jeep), g.npc("chauffeur", 0)
+	g.seat(car, ann)
+	g.seat(bus, chauffeur)
+	g.ok(g.NPCs.Walk(chauffeur, at(-100).Pos, 1), g.Objects.Move(car, at(10), time.Second), g.Objects.Move(bus, at(10), time.Second))
+	g.ok(g.move(ann, -1)) // in the tick of the order, before any correction
+	g.Advance(500 * time.Millisecond)
+	g.ok(g.move(ann, 4)) // from a client that has heard of the latest one, or guesses it
+	g.wantAt(5, car, ann, bus, chauffeur)
+	g.Advance(500 * time.Millisecond)
+	g.wantAt(10, car, ann)
+	g.Advance(900 * time.Millisecond)
+	g.wantAt(9, bus, chauffeur) // who drives on afterwards
+}
+
 func TestAPassengerIsHitWhereTheVehicleWasSeen(t *testing.T) {
 	g, ann, bob := duel(t, world.Config{})
 	cat := g.player("Cat", 41)
