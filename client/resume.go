@@ -202,6 +202,12 @@ func (c *Client) forgetWorld() {
 	for gone := range c.View() {
 		c.raise(&wire.Vanish{ID: gone.ID})
 	}
+	for gone := range c.Objects() {
+		c.raise(&wire.Vanish{ID: gone.ID})
+	}
+	if len(c.view.zones) > 0 {
+		c.raise(&wire.ZoneGone{}) // all of them
+	}
 	pose, reports := c.self.pose(), c.self.reports
 	*c = Client{
 		cfg: c.cfg, transport: c.transport, addr: c.addr, socket: c.socket, conn: c.conn,

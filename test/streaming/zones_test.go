@@ -95,4 +95,8 @@ func TestAClientThatResumesHasItsZonesAndObjectsAgain(t *testing.T) {
 	s.RunUntil("Ann is back", func() bool { return len(fraytest.Events[world.Resume](s.Harness)) > 0 })
 	s.wantObjects("afterwards", objects[1:]...)
 	s.checkZones(s.ann, 1)
+
+	// A game that builds its scene from events must be left with no ghosts.
+	check.Equal(t, "what vanished", fraytest.Received[*wire.Vanish](s.ann), []*wire.Vanish{{ID: objects[0]}, {ID: objects[1]}, {ID: objects[2]}})
+	check.Equal(t, "the zones that went", fraytest.Received[*wire.ZoneGone](s.ann), []*wire.ZoneGone{{}})
 }
