@@ -93,3 +93,21 @@ func TestAnOlderClientCannotSpectate(t *testing.T) {
 		t.Errorf("the order gave %v", err)
 	}
 }
+
+func TestASpectatorIsNotToldWhereATargetWentAsItWasHidden(t *testing.T) {
+	s := newScene(t, server.Config{})
+	w, bob, lair := s.World, s.Join("Bob"), east(700)
+	s.ok(w.Spectators.Follow(bob.ID(), s.ann.ID()))
+	s.Advance(time.Second)
+	s.Reset()
+	s.ok(w.Teleport(s.ann.ID(), lair), w.Views.SetWeight(bob.ID(), s.ann.ID(), world.Hidden))
+	s.Advance(time.Second)
+	for _, m := range fraytest.Received[*wire.Spectating](bob) {
+		if m.Place == lair {
+			t.Errorf("Bob was told %+v", m)
+		}
+	}
+	if _, _, still := bob.Spectating(); still {
+		t.Error("Bob still spectates")
+	}
+}

@@ -56,7 +56,7 @@ func (r *Replica) translate(e *world.Effect) wire.Message {
 	case world.SeatEnd:
 		return &wire.SeatEnd{ID: n.Who, Seat: seatOf(n.Seat), Reason: string(n.Reason)}
 	case world.SpectateNotice:
-		return &wire.Spectating{Target: n.Target, Place: n.Place, Ended: string(n.Ended)}
+		return r.spectatingMessage(&n)
 	case world.Refused:
 		return r.refusalMessage(&n)
 	case world.Message:
@@ -72,6 +72,16 @@ func (r *Replica) refusalMessage(refused *world.Refused) wire.Message {
 	m := &wire.Refused{Action: string(refused.Action), Reason: refused.Refusal.Reason, Sentence: refused.Refusal.Sentence}
 	if !refused.Other.IsZero() && refused.Other != refused.Who && !slices.Contains(r.viewersOf(refused.Other), r.viewerOf(refused.Who)) {
 		m.Sentence = ""
+	}
+	return m
+}
+
+// spectatingMessage leaves out the place of a target that is hidden by now. It may
+// have been put there in the tick of its hiding, which also ends the spectating.
+func (r *Replica) spectatingMessage(n *world.SpectateNotice) wire.Message {
+	m := &wire.Spectating{Target: n.Target, Ended: string(n.Ended)}
+	if r.world.Views.Weight(n.Player, n.Target) != world.Hidden {
+		m.Place = n.Place
 	}
 	return m
 }
