@@ -76,6 +76,20 @@ func (s *Spectators) Follow(player, target fray.ID) error {
 	return err
 }
 
+// Next has a player follow the next living player whom the [Spectators.Approve]
+// functions allow, as their client can ask to. If there is none, it is refused with [ErrDenied].
+func (s *Spectators) Next(player fray.ID) error {
+	e, err := s.onlooker(player)
+	if err = cmp.Or(err, s.w.bus.checkDepth()); err != nil {
+		return err
+	}
+	target := s.next(e)
+	if target.IsZero() {
+		return refuse.Because(ErrDenied, "There is nobody to follow.")
+	}
+	return s.Follow(player, target) // which checks again, after the hooks
+}
+
 // Watch puts a player's view at a place. Watching another place moves it there,
 // and raises nothing.
 func (s *Spectators) Watch(player fray.ID, at fray.Place) error {

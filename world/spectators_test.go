@@ -104,6 +104,20 @@ func TestOnlyTheDeadAndUnspawnedFollowWhomTheyMaySee(t *testing.T) {
 	g.want()
 }
 
+func TestTheHostMovesASpectatorOnToTheNextWhoIsApproved(t *testing.T) {
+	g, ann, bob := gallery(t)
+	cat, _ := g.player("Cat", 0), g.player("Dan", 0)
+	g.forget()
+	g.refused(g.Spectators.Next(ann), world.ErrDenied)
+	g.Spectators.Approve(func(s world.Spectator) bool { return s.Target != cat })
+	g.refused(g.Spectators.Next(bob), world.ErrPlaying)
+	g.ok(g.Spectators.Next(ann), g.Spectators.Next(ann))
+	g.want("Ann stops watching: switched", "Ann watches Dan", "Ann stops watching: switched", "Ann watches Bob")
+	for range 20 { // more than a client may ask for
+		g.ok(g.Spectators.Next(ann))
+	}
+}
+
 func TestTheHostDecidesWhomAPlayerMayAskToFollow(t *testing.T) {
 	g, ann, bob := gallery(t)
 	cat, dan := g.player("Cat", 0), g.player("Dan", 0)
