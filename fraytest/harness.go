@@ -20,8 +20,8 @@ import (
 	"github.com/fray/fray/world"
 )
 
-// T is the part of [testing.TB] that a harness needs. A program that wants a
-// simulation outside a test can supply its own; its Fatalf must not return.
+// T is the part of [testing.TB] that a harness needs. Outside a test, [Run]
+// supplies one. In one of your own, Fatalf must not return.
 type T interface {
 	Helper()
 	Logf(format string, args ...any)
