@@ -61,7 +61,8 @@ test("a zone shrinks by the server's clock, and goes with its world or the conne
   show(4);
   const vanished = [];
   ann.session.on("Vanish", ({ id }) => vanished.push(id));
+  ann.session.on("ZoneGone", ({ id }) => vanished.push(id));
   ann.session.lose();
   ann.hear({ type: "ServerHello", player: ANN, name: "Ann", tickRate: 25, viewDelay: VIEW_DELAY, time: 9000, resumed: true });
-  assert.deepEqual([ids(), [...ann.session.objects], vanished], [[], [], [CAR]]);
+  assert.deepEqual([ids(), [...ann.session.objects], vanished], [[], [], [CAR, 0]]);
 });

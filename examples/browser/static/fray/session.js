@@ -308,6 +308,7 @@ export class Session {
    */
   #welcome(hello) {
     const gone = [...this.view, ...this.objects];
+    const hadZones = this.zones.length > 0;
     const { weapon, extra } = this.self;
     if (this.server) [this.self, this.view, this.state] = [Object.assign(new Self(), { weapon, extra }), new View(), new Map()];
     [this.#fights, this.#acks, this.#parts] = [new Fights(), new Acks(), new Parts()];
@@ -315,6 +316,7 @@ export class Session {
     this.#spectating = null;
     [this.server, this.resuming, this.#greeted] = [hello, Boolean(hello.resumed), true];
     for (const { id } of gone) this.#announce({ type: "Vanish", id });
+    if (hadZones) this.#announce({ type: "ZoneGone", id: 0 });
   }
 
   /** Sends the spawn request, frame or Ack that is due. It may be called at any rate: what was missed is not made up. */
