@@ -247,3 +247,17 @@ func TestAClientsObjectsFollowAnyChangesOnADreadfulNetwork(t *testing.T) {
 		}
 	}
 }
+
+func TestAFullViewMakesRoomForThePlayersOwnVehicle(t *testing.T) {
+	s := newScene(t, server.Config{MaxObjectsInView: 4})
+	w := s.World
+	s.row(4, 0.1)
+	s.Advance(time.Second)
+	bus := s.object(world.ObjectOrder{Place: east(0)})
+	s.Advance(time.Second)
+	s.ok(w.Seats.SetVehicle(bus, world.Vehicle{Seats: 2}), w.Seats.Seat(world.SeatOrder{Who: s.ann.ID(), Vehicle: bus}))
+	s.Advance(100 * time.Millisecond)
+	if seen := s.objectsSeen(); len(seen) != 4 || !slices.Contains(seen, bus) {
+		t.Errorf("Ann sees %v, want four with her bus %v", seen, bus)
+	}
+}

@@ -139,6 +139,7 @@ func (r *Replica) wantedObjects(v *Viewer) []space.Neighbour {
 
 	slack := r.cfg.ObjectRadius * objectsSlack
 	if ov.full = len(wanted) > most; ov.full {
+		r.favourVehicle(v, wanted)
 		space.Nearest(wanted, most)
 		wanted = wanted[:most]
 		ov.edge = slices.Max(wanted).Square()
@@ -149,6 +150,16 @@ func (r *Replica) wantedObjects(v *Viewer) []space.Neighbour {
 	}
 	ov.slack = slack * slack
 	return wanted
+}
+
+// favourVehicle ranks first the object that a viewer sits in, as a passenger's
+// client has nothing else to go by.
+func (r *Replica) favourVehicle(v *Viewer, wanted []space.Neighbour) {
+	if o := r.objectOf(r.attachedTo(v.player)); o != nil {
+		if i := slices.IndexFunc(wanted, func(n space.Neighbour) bool { return n.Slot() == o.point.Slot }); i >= 0 {
+			wanted[i] = space.NewNeighbour(o.point.Slot, 0)
+		}
+	}
 }
 
 // asNewcomer stretches the square of a distance. To displace another from a full
@@ -202,10 +213,14 @@ func (r *Replica) hides(v *Viewer, id fray.ID) bool {
 	return r.world.Views.Weight(v.player, id) == world.Hidden && r.attachedTo(v.player) != id
 }
 
-// changeSeat follows a player's getting in or out, as a hidden vehicle is seen only from within.
+// changeSeat follows a player's getting in or out, as a vehicle that is hidden, or
+// has no room in a full view, is seen only from within.
 func (r *Replica) changeSeat(player, vehicle fray.ID) {
-	if !vehicle.IsZero() && r.world.Views.Weight(player, vehicle) == world.Hidden {
-		r.Reweigh(player, world.WeightNotice{Of: vehicle, Weight: world.Hidden})
+	if vehicle.IsZero() {
+		return
+	}
+	if weight := r.world.Views.Weight(player, vehicle); weight == world.Hidden || !slices.Contains(r.viewersOf(vehicle), r.viewerOf(player)) {
+		r.Reweigh(player, world.WeightNotice{Of: vehicle, Weight: weight})
 	}
 }
 
