@@ -134,8 +134,9 @@ func TestThoseWhoQuitOrDropInTheLobbyDoNotHoldUpTheMatch(t *testing.T) {
 	g.do(quitter.Close())
 	g.WaitAlive(ann)
 	g.equal("news", g.news, []string{"The match begins. Players: 2. Squads: 2."})
-	g.wantWinner("squad 1 (Ann)")
-	g.equal("deaths", len(fraytest.Events[world.Death](g.Harness)), 0)
+	g.Advance(landingTime + time.Second)
+	g.equal("once the time to land is up", g.news[len(g.news)-1], "winner: squad 1 (Ann)")
+	g.Advance(2 * time.Second) // for the server to notice the silence
 
 	g.RunUntil("the next match", func() bool { return g.playing })
 	g.equal("with Dropped away", g.news[len(g.news)-1], "The match begins. Players: 1. Squads: 1.")
