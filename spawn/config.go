@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/internal/setting"
 )
 
@@ -68,7 +69,7 @@ func (c *Config) fill() error {
 		setting.Fill("MoveBurst", &c.MoveBurst, 1500*time.Millisecond),
 		setting.Fill("PaceDeadline", &c.PaceDeadline, 2*time.Second),
 		setting.FillUpTo("MaxOutage", &c.MaxOutage, 5*time.Second, time.Minute),
-		setting.Fill("MaxDrop", &c.MaxDrop, 100),
+		setting.Fill("MaxDrop", &c.MaxDrop, limit.Drop),
 		setting.Fill("DropTime", &c.DropTime, 10*time.Second),
 	)
 }

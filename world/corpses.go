@@ -41,7 +41,7 @@ func (cs *corpses) leaveFor(owner *entry) {
 		w.destroy(evicted)
 	}
 	cs.list = append(cs.list, corpse{entry: e})
-	owner.takeInTow(e)
+	w.takeInTow(owner, e)
 	w.raise(Corpse{Corpse: e.id, Owner: owner.id})
 }
 

@@ -1,9 +1,11 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fray/fray"
+	"github.com/fray/fray/internal/limit"
 	"github.com/fray/fray/spawn"
 )
 
@@ -14,8 +16,9 @@ const towLength = 1.5
 // tow is a body with no client of its own, which was let go when a player went
 // down, and so falls as they do.
 type tow struct {
-	body  fray.ID
-	jumps uint8 // the body's at that time; whatever moves it later cuts it loose
+	body   fray.ID
+	jumps  uint8   // the body's at that time; whatever moves it later cuts it loose
+	lowest float32 // the height below which it does not follow, however far a crawler sinks
 }
 
 // bringDown is for someone who has just died, been knocked out, or been dropped
@@ -42,13 +45,16 @@ func (w *World) dropped(body, carrier *entry) {
 	switch {
 	case landed:
 	case body.kind != fray.Player && wentDown:
-		carrier.takeInTow(body)
+		w.takeInTow(carrier, body)
 	case w.carry.Status(body.id).KnockedOut:
 		w.bringDown(body)
 	}
 }
 
-func (e *entry) takeInTow(body *entry) { e.tows = append(e.tows, tow{body.id, body.jumps}) }
+func (w *World) takeInTow(player, body *entry) {
+	lowest := w.placeOf(body).Pos.Z - cmp.Or(w.cfg.Spawn.MaxDrop, limit.Drop)
+	player.tows = append(player.tows, tow{body.id, body.jumps, lowest})
+}
 
 // sink lowers a player who lies still to the height that their client gives.
 func (w *World) sink(e *entry, z float32) {
@@ -75,8 +81,8 @@ func (w *World) pullTows(e *entry, z float32) {
 	})
 	for _, t := range e.tows {
 		body := w.entry(t.body)
-		if at := w.placeOf(body); z < at.Pos.Z {
-			at.Pos.Z = z
+		if at := w.placeOf(body); max(z, t.lowest) < at.Pos.Z {
+			at.Pos.Z = max(z, t.lowest)
 			w.glide(body, at)
 		}
 	}

@@ -132,3 +132,15 @@ func TestACrawlerWhoIsMadeToLieStillComesDownFromWhereTheyHadGot(t *testing.T) {
 	g.ok(g.crawl(ann, 1), g.rise(ann, 1), g.Carries.KnockOut(ann, 0))
 	g.wantAllAt(0)
 }
+
+func TestACrawlerTakesTheBodyThatTheyDroppedNoFurtherDownThanABodyFalls(t *testing.T) {
+	g := newGame(t, world.Config{})
+	ann, lamb := g.player("Ann", 0), g.npc("Lamb", 0)
+	g.lift(ann, lamb)
+	g.ok(g.crawl(ann, 1))
+	for range 5 {
+		g.Advance(time.Second)
+		g.ok(g.rise(ann, g.get(ann).Place.Pos.Z-60))
+	}
+	equal(g, "the lamb's height", g.get(lamb).Place.Pos.Z, -100)
+}

@@ -17,3 +17,6 @@ const (
 	Backlog    = 512 << 10 // what a connection may hold unacknowledged, by default
 	Overhead   = 32        // what a waiting message counts for beyond its length
 )
+
+// Drop is how far a body may fall by its client's word, in metres, by default.
+const Drop = 100
