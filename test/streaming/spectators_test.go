@@ -81,7 +81,7 @@ func TestASpectatorIsNotToldWhereAHiddenTargetWent(t *testing.T) {
 	check.NoError(t, errors.Join(w.Views.SetWeight(ann.ID(), bob.ID(), world.Hidden), w.Teleport(bob.ID(), fray.Place{World: 4})))
 	h.Advance(time.Second)
 	check.Equal(t, "all that she heard", fraytest.Received[wire.Message](ann), []wire.Message{
-		&wire.Vanish{ID: bob.ID()}, &wire.Spectating{Target: bob.ID(), Place: fray.Place{Pos: fray.Vec3{X: 1000}}, Ended: "target gone"},
+		&wire.Vanish{ID: bob.ID()}, &wire.Spectating{Target: bob.ID(), Ended: "target gone"},
 	})
 }
 
