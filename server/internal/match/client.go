@@ -14,8 +14,7 @@ import (
 	"github.com/fray/fray/world"
 )
 
-// client is a connection that the match owns. It is its viewer's [replica.Line]
-// and [replica.Pipe].
+// client is a connection that the match owns. It is its viewer's [replica.Line].
 type client struct {
 	match  *Match
 	line   *gate.Line
@@ -103,7 +102,7 @@ func (m *Match) flush() error {
 		m.prefetchAfter(i)
 		m.unreliable, m.unreliableBytes = m.unreliable[:0], 0
 		if !c.player.IsZero() {
-			m.replica.Serve(&c.viewer, c)
+			m.replica.Serve(&c.viewer)
 		}
 		m.sender.Flush(m.now, c.line, m.unreliable)
 		if c.conn.Err() != nil {
@@ -165,7 +164,7 @@ func (m *Match) sweep() {
 // owed as it can hold.
 func (m *Match) hangUp(c *client, reason wire.Disconnect) {
 	if !c.player.IsZero() {
-		m.replica.Empty(&c.viewer, c)
+		m.replica.Empty(&c.viewer)
 	}
 	c.conn.Close(m.now, reason)
 	m.part(c)

@@ -42,10 +42,10 @@ func (v *Viewer) Waiting() (bytes int) {
 }
 
 // deliver is the first Settle of a tick, with all that keeps the queue in bounds.
-func (r *Replica) deliver(v *Viewer, line Line) {
+func (r *Replica) deliver(v *Viewer) {
 	ml := &v.mail
 	if ml.share != nil {
-		r.sendHeld(ml, line)
+		r.sendHeld(ml)
 	}
 	if ml.queue != nil {
 		for l := &ml.queue.lanes[shots]; l.Len() > 0 && r.post.clock-l.First().since >= shotLife; {
@@ -53,9 +53,9 @@ func (r *Replica) deliver(v *Viewer, line Line) {
 		}
 		ml.dropEmptyQueue()
 	}
-	r.Settle(v, line)
+	r.Settle(v)
 	if ml.queue != nil {
-		r.dropIfTooSlow(ml, line)
+		r.dropIfTooSlow(ml)
 	}
 	if ml.unreported {
 		r.report(v)
@@ -75,7 +75,7 @@ func (r *Replica) report(v *Viewer) {
 	_ = r.world.Input.SetBacklog(v.player, backlog) // the player may have left
 }
 
-func (r *Replica) dropIfTooSlow(ml *mail, line Line) {
+func (r *Replica) dropIfTooSlow(ml *mail) {
 	q := ml.queue
 	if r.dropIfOverfull(ml) {
 		return
@@ -83,14 +83,14 @@ func (r *Replica) dropIfTooSlow(ml *mail, line Line) {
 	const largest = limit.Reliable + limit.Overhead
 	now := stall{
 		full:  max(q.lanes[messages].weight, q.lanes[lines].weight)+largest > r.cfg.hostLimit(),
-		since: r.post.clock, taken: q.passed - line.Backlog(),
+		since: r.post.clock, taken: q.passed - ml.line.Backlog(),
 	}
 	switch {
 	case !now.full || !q.stall.full:
 		q.stall = now
 	case now.since-q.stall.since < stallTime:
 	case now.taken-q.stall.taken < floorRate*int(stallTime/time.Second):
-		ml.pipe.Drop("messages were taken too slowly")
+		ml.line.Drop("messages were taken too slowly")
 	default:
 		q.stall = now
 	}

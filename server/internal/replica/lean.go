@@ -13,14 +13,14 @@ const leanHeader = 2 + snapshotHeader
 
 // leanSnapshot sends the poses that a client may not have: all of them if they
 // fit, and otherwise the most urgent.
-func (r *Replica) leanSnapshot(v *Viewer, line Line) {
-	budget := line.Budget()
+func (r *Replica) leanSnapshot(v *Viewer) {
+	budget := v.mail.line.Budget()
 	if budget < leanHeader+wire.MaxSighting {
 		return // the link is congested, and a later snapshot will be newer
 	}
 	s, lv := &r.snapshots, &v.lean
-	list := r.listChanges(lv, v.mail.heard(line))
-	room := line.Room()
+	list := r.listChanges(lv, v.mail.heard())
+	room := v.mail.line.Room()
 	if leanHeader+len(list) > room && room < max(budget/2, leanHeader+wire.MaxSighting) {
 		room = budget // reliable messages fill this tick's datagram, so take another
 	}
@@ -31,7 +31,7 @@ func (r *Replica) leanSnapshot(v *Viewer, line Line) {
 		}
 	}
 	v.clockSent, s.lean = r.now, wire.LeanSnapshot{Number: lv.acks.send(r.tick), Time: r.now, Changes: list}
-	r.sendInPlace(line, &s.lean)
+	r.sendInPlace(v, &s.lean)
 }
 
 // listChanges returns a change for each character whose pose the client may not

@@ -21,19 +21,6 @@ const (
 	maxWindow   = 60 << 10 // with a whole message more, it fits the least MaxBacklog
 )
 
-// Pipe is what pacing needs to know of a viewer's connection.
-type Pipe interface {
-	// Rate returns the bytes a second that both lanes together may send.
-	Rate() int
-	RTT() time.Duration
-	// Allowance returns the bytes of unreliable messages that this tick can still send.
-	Allowance() int
-	// Fits reports whether the connection has room for a reliable body.
-	Fits(size int) bool
-	// Drop ends the connection of a client that is too slow.
-	Drop(why string)
-}
-
 // mail is the messages that one client is owed. While the client keeps up, they
 // go to its line in the tick of their making. Otherwise they wait in a queue.
 type mail struct {
@@ -42,7 +29,7 @@ type mail struct {
 	unreported bool      // the world's figures of the backlog may be out of date
 	queue      *queue    // nil while no reliable message waits
 	share      *share    // nil while the host's unreliable messages have had plenty of room
-	pipe       Pipe
+	line       Line
 
 	told    receipt // reliable messages so far, owed ones included
 	settled receipt // those that are no longer in owed
@@ -62,11 +49,11 @@ func (ml *mail) receipt() receipt { return ml.told }
 
 // heard returns the latest receipt whose news the client is known to have. If it
 // is called each tick, it lags by two round trips at most.
-func (ml *mail) heard(line Line) receipt {
+func (ml *mail) heard() receipt {
 	if ml.known == ml.told {
 		return ml.known
 	}
-	if acknowledged := line.Acknowledged(); acknowledged >= ml.awaitedSent {
+	if acknowledged := ml.line.Acknowledged(); acknowledged >= ml.awaitedSent {
 		ml.known, ml.awaited, ml.awaitedSent = ml.awaited, ml.settled, ml.sent
 		if ml.queue != nil && ml.queue.lanes[news].Len() > 0 {
 			ml.awaited = ml.queue.lanes[news].First().number - 1
@@ -79,21 +66,21 @@ func (ml *mail) heard(line Line) receipt {
 }
 
 // behind reports whether the client must catch up before anyone else arrives.
-func (ml *mail) behind(line Line) bool {
+func (ml *mail) behind() bool {
 	limit := arrivalBacklog
 	if ml.queue != nil {
 		limit = arrivalNews
 	}
-	return ml.waitingNews(line) >= limit
+	return ml.waitingNews() >= limit
 }
 
 // waitingNews returns the bytes that further news would wait behind. Once there
 // is a queue the line does not count: the host's data may keep it full for ever.
-func (ml *mail) waitingNews(line Line) int {
+func (ml *mail) waitingNews() int {
 	if ml.queue != nil {
 		return ml.queue.lanes[news].weight
 	}
-	return line.Backlog()
+	return ml.line.Backlog()
 }
 
 func (ml *mail) prefetch() { cache.FetchSlice(ml.owed) }
@@ -118,50 +105,50 @@ func (r *Replica) tell(v *Viewer, m wire.Message) {
 	}
 }
 
-// Settle gives a line the messages that wait for its viewer, as far as it has
+// Settle gives a viewer's line the messages that wait, as far as it has
 // room for them. The rest stay in the viewer's queue.
-func (r *Replica) Settle(v *Viewer, line Line) {
+func (r *Replica) Settle(v *Viewer) {
 	ml := &v.mail
 	if len(ml.owed) == 0 && ml.queue == nil {
 		return
 	}
-	window := ml.bytesIn(ml.pipe.RTT() + max(windowSlack, 2*r.post.tick))
+	window := ml.bytesIn(ml.line.RTT() + max(windowSlack, 2*r.post.tick))
 	window = min(max(window, minWindow), maxWindow)
-	r.sort(v, line, window)
-	for ml.queue != nil && line.Backlog() < window {
-		r.pass(v, line, ml.queue.next(ml.queue.late(r.post.clock)))
+	r.sort(v, window)
+	for ml.queue != nil && ml.line.Backlog() < window {
+		r.pass(v, ml.queue.next(ml.queue.late(r.post.clock)))
 	}
 }
 
 // Empty gives a line that is about to close as much as it can hold.
-func (r *Replica) Empty(v *Viewer, line Line) {
+func (r *Replica) Empty(v *Viewer) {
 	ml := &v.mail
-	r.sort(v, line, 0)
+	r.sort(v, 0)
 	// A closing connection has only seconds, and last words must not be left
 	// behind more of the host's data than it can send in those.
-	crowded := v.Waiting() > ml.bytesIn(time.Second) || !ml.pipe.Fits(v.Waiting())
+	crowded := v.Waiting() > ml.bytesIn(time.Second) || !ml.line.Fits(v.Waiting())
 	for ml.queue != nil {
 		l := ml.queue.next(crowded || ml.queue.late(r.post.clock))
-		if !ml.pipe.Fits(l.First().weight) {
+		if !ml.line.Fits(l.First().weight) {
 			return
 		}
-		r.pass(v, line, l)
+		r.pass(v, l)
 	}
 }
 
 // sort sends this tick's messages for as long as they fit a window, and queues the rest.
-func (r *Replica) sort(v *Viewer, line Line, window int) {
+func (r *Replica) sort(v *Viewer, window int) {
 	ml := &v.mail
-	room := window - line.Backlog()
+	room := window - ml.line.Backlog()
 	for _, m := range ml.owed {
 		if !m.reliable {
-			r.sendUnreliable(ml, line, m)
+			r.sendUnreliable(ml, m)
 			continue
 		}
 		ml.settled++
 		ml.unreported = ml.unreported || m.kind >= wire.KindCustom || m.kind == wire.KindChat
 		if room -= len(m.body) + framing; room >= 0 && ml.queue == nil {
-			ml.send(line, m.kind, m.body)
+			ml.send(m.kind, m.body)
 		} else {
 			r.enqueue(v, m)
 		}
@@ -173,12 +160,12 @@ func (r *Replica) sort(v *Viewer, line Line, window int) {
 	}
 }
 
-func (ml *mail) send(line Line, kind wire.Kind, body []byte) {
+func (ml *mail) send(kind wire.Kind, body []byte) {
 	ml.sent++
-	line.Send(kind, body)
+	ml.line.Send(kind, body)
 }
 
 // bytesIn returns how many reliable bytes the connection can count on sending in some time.
 func (ml *mail) bytesIn(d time.Duration) int {
-	return int(int64(ml.pipe.Rate()/2) * int64(d) / int64(time.Second))
+	return int(int64(ml.line.Rate()/2) * int64(d) / int64(time.Second))
 }

@@ -15,7 +15,6 @@ const tripTicks = 4
 // delayLine is a connection on which each message is acknowledged tripTicks later.
 type delayLine struct {
 	Line
-	Pipe
 	tick         int
 	flying       []flight
 	acknowledged uint64
@@ -57,7 +56,7 @@ func TestNewsCountsAsHeardOnlyOnceAcknowledgedAndThenWithinTwoRoundTrips(t *test
 		t.Fatal(err)
 	}
 	r, line, random := New(w, Config{TickRate: 30, ViewRadius: 1}), new(delayLine), rand.New(rand.NewPCG(1, 0))
-	v := &Viewer{capabilities: spoken, mail: mail{pipe: line}}
+	v := &Viewer{capabilities: spoken, mail: mail{line: line}}
 	var receipts []receipt // of each Vanish
 	var arrived []int      // how many had been acknowledged, by tick
 	for tick := range 2000 {
@@ -68,8 +67,8 @@ func TestNewsCountsAsHeardOnlyOnceAcknowledgedAndThenWithinTwoRoundTrips(t *test
 			r.tell(v, &wire.Vanish{ID: fray.ID{Gen: 1}})
 			receipts = append(receipts, v.mail.receipt())
 		}
-		r.Settle(v, line)
-		heard, count := v.mail.heard(line), 0
+		r.Settle(v)
+		heard, count := v.mail.heard(), 0
 		for count < len(receipts) && receipts[count] <= heard {
 			count++
 		}

@@ -62,7 +62,7 @@ func (ov *objectView) drop(number uint32) {
 }
 
 // serveObjects follows a viewer's characters, so that those come first.
-func (r *Replica) serveObjects(v *Viewer, line Line) {
+func (r *Replica) serveObjects(v *Viewer) {
 	ov := &v.objects
 	if v.capabilities&wire.CanSeeObjects == 0 || len(r.objects.list) == 0 {
 		return
@@ -73,14 +73,14 @@ func (r *Replica) serveObjects(v *Viewer, line Line) {
 	ov.wait = max(ov.wait-1, 0)
 	if !ov.started || eye.Scope != ov.eye.Scope || gone > leap*leap || ov.wait == 0 && (ov.stale || gone > ov.slack) {
 		r.searchObjects(v, eye)
-		r.Settle(v, line)
+		r.Settle(v)
 	}
-	for n := 0; n < r.cfg.MaxArrivals && len(ov.pending) > 0 && v.mail.hasSpareRoom(line); n++ {
+	for n := 0; n < r.cfg.MaxArrivals && len(ov.pending) > 0 && v.mail.hasSpareRoom(); n++ {
 		last := len(ov.pending) - 1
 		o := &r.objects.list[ov.pending[last]]
 		ov.pending = ov.pending[:last]
 		r.bringInObject(v, o)
-		r.Settle(v, line) // so that it counts in the backlog
+		r.Settle(v) // so that it counts in the backlog
 	}
 }
 
@@ -242,4 +242,4 @@ func (r *Replica) closeObjectView(v *Viewer) {
 }
 
 // hasSpareRoom reports whether more news would still leave room for characters to arrive.
-func (ml *mail) hasSpareRoom(line Line) bool { return ml.waitingNews(line) < arrivalNews/2 }
+func (ml *mail) hasSpareRoom() bool { return ml.waitingNews() < arrivalNews/2 }

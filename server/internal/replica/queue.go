@@ -166,7 +166,7 @@ func (q *queue) next(inTurns bool) *lane {
 }
 
 // pass gives a line the first letter of a lane, or the next part of it.
-func (r *Replica) pass(v *Viewer, line Line, l *lane) {
+func (r *Replica) pass(v *Viewer, l *lane) {
 	q, w := v.mail.queue, l.First()
 	kind, body := w.kind, w.body
 	switch w.lane {
@@ -187,7 +187,7 @@ func (r *Replica) pass(v *Viewer, line Line, l *lane) {
 	default:
 		l.pop()
 	}
-	v.mail.send(line, kind, body)
+	v.mail.send(kind, body)
 	// A lane saves up nothing while it is idle, or its next burst would shut out the others.
 	q.turn = max(q.turn, l.served)
 	l.served = q.turn + len(body) + framing

@@ -37,7 +37,7 @@ func (r *Replica) dropIfOverfull(ml *mail) bool {
 	q := ml.queue
 	overfull := q.lanes[news].weight > r.cfg.MaxBacklog-wire.MaxMessage || q.lanes[states].Len() > maxChangedKeys+keysEach*r.cfg.MaxInView
 	if overfull {
-		ml.pipe.Drop("too many messages were waiting")
+		ml.line.Drop("too many messages were waiting")
 	}
 	return overfull
 }

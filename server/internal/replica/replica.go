@@ -85,8 +85,8 @@ func New(w *world.World, cfg Config) *Replica {
 
 // Add starts v as the client of a player, with the server's hello. Without a secret
 // in resumption, that says nothing of resuming.
-func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities, pipe Pipe, resumption wire.Resumption) {
-	*v = Viewer{player: player, capabilities: Shared(capabilities), mail: mail{pipe: pipe}}
+func (r *Replica) Add(v *Viewer, player fray.ID, capabilities wire.Capabilities, line Line, resumption wire.Resumption) {
+	*v = Viewer{player: player, capabilities: Shared(capabilities), mail: mail{line: line}}
 	r.viewers = table.Reach(r.viewers, int(player.Slot))
 	r.viewers[player.Slot] = v
 	hello := &wire.ServerHello{
@@ -130,21 +130,21 @@ func (r *Replica) viewerOf(id fray.ID) *Viewer {
 	return nil
 }
 
-// Serve gives a line all that its viewer is owed in this tick. Unreliable bodies
+// Serve gives a viewer's line all that it is owed in this tick. Unreliable bodies
 // are valid until the next call.
-func (r *Replica) Serve(v *Viewer, line Line) {
-	r.deliver(v, line)
+func (r *Replica) Serve(v *Viewer) {
+	r.deliver(v)
 	if v.wait--; v.wait <= 0 {
-		r.refresh(v, line)
-		r.Settle(v, line)
+		r.refresh(v)
+		r.Settle(v)
 	}
-	if len(v.catalog) > 0 && v.mail.waitingNews(line) < maxCatalogBacklog {
+	if len(v.catalog) > 0 && v.mail.waitingNews() < maxCatalogBacklog {
 		r.tellWeapons(v)
-		r.Settle(v, line)
+		r.Settle(v)
 	}
-	r.serveZones(v, line)
-	r.serveObjects(v, line)
-	r.snapshot(v, line)
+	r.serveZones(v)
+	r.serveObjects(v)
+	r.snapshot(v)
 }
 
 // EndTick follows the last Serve of a tick.

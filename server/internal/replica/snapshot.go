@@ -39,26 +39,26 @@ type sighting struct {
 }
 
 // snapshot sends what a client gets of the poses in this tick.
-func (r *Replica) snapshot(v *Viewer, line Line) {
+func (r *Replica) snapshot(v *Viewer) {
 	switch s := &r.snapshots; {
 	case len(v.slots) > 0 && v.Lean() || v.objects.moving > 0:
-		r.leanSnapshot(v, line)
+		r.leanSnapshot(v)
 	case len(v.slots) > 0:
-		r.wholeSnapshot(v, line)
+		r.wholeSnapshot(v)
 	case r.now >= v.clockSent+keepaliveInterval:
 		v.clockSent, s.keepalive.Time = r.now, r.now
-		r.sendInPlace(line, &s.keepalive)
+		r.sendInPlace(v, &s.keepalive)
 	}
 }
 
 // wholeSnapshot sends the nearest characters, and as many of the others, in turn,
 // as fit the datagram. On a congested link the nearest take half of it at most.
-func (r *Replica) wholeSnapshot(v *Viewer, line Line) {
-	budget := line.Budget() - snapshotHeader
+func (r *Replica) wholeSnapshot(v *Viewer) {
+	budget := v.mail.line.Budget() - snapshotHeader
 	if budget < 2*wire.MaxSighting {
 		return
 	}
-	s, slots := &r.snapshots, r.unmistakable(v, line)
+	s, slots := &r.snapshots, r.unmistakable(v)
 	list, near, nearRoom := wire.Sightings(s.sightings[:0]), 0, budget
 	if budget < nearCount*wire.MaxSighting {
 		nearRoom = budget / 2
@@ -67,7 +67,7 @@ func (r *Replica) wholeSnapshot(v *Viewer, line Line) {
 		list = r.sighting(slots[near]).appendTo(list)
 	}
 	if far := slots[near:]; len(far) > 0 {
-		room := line.Room() - snapshotHeader
+		room := v.mail.line.Room() - snapshotHeader
 		if room < len(list)+4*wire.MaxSighting {
 			room = budget // reliable messages fill this tick's datagram, so take another
 		}
@@ -84,7 +84,7 @@ func (r *Replica) wholeSnapshot(v *Viewer, line Line) {
 		}
 	}
 	v.clockSent, s.message = r.now, wire.Snapshot{Time: r.now, Sightings: list}
-	r.sendInPlace(line, &s.message)
+	r.sendInPlace(v, &s.message)
 }
 
 // vanished is a character whose Vanish the client may not have yet.
@@ -96,11 +96,11 @@ type vanished struct {
 // unmistakable returns the slots in view, less those of which the client may still
 // have an earlier holder. A sighting names only a slot and can overtake a Vanish,
 // so it would move that holder.
-func (r *Replica) unmistakable(v *Viewer, line Line) []uint32 {
+func (r *Replica) unmistakable(v *Viewer) []uint32 {
 	if len(v.vanished) == 0 {
 		return v.slots
 	}
-	heard := v.mail.heard(line)
+	heard := v.mail.heard()
 	v.vanished = slices.DeleteFunc(v.vanished, func(gone vanished) bool { return gone.told <= heard })
 	s := &r.snapshots
 	s.slots = append(s.slots[:0], v.slots...)
@@ -113,13 +113,13 @@ func (r *Replica) unmistakable(v *Viewer, line Line) []uint32 {
 }
 
 // sendInPlace sends an unreliable message from memory that the next viewer reuses.
-func (r *Replica) sendInPlace(line Line, m wire.Message) {
+func (r *Replica) sendInPlace(v *Viewer, m wire.Message) {
 	var err error
 	if r.snapshots.body, err = wire.Append(r.snapshots.body[:0], m); err != nil {
 		r.world.ReportError(err)
 		return
 	}
-	line.SendUnreliable(m.Kind(), r.snapshots.body)
+	v.mail.line.SendUnreliable(m.Kind(), r.snapshots.body)
 }
 
 // appendTo needs room in list for a whole sighting. Copying a fixed size takes a

@@ -26,12 +26,12 @@ type share struct {
 }
 
 // sendUnreliable sends, holds or loses one of this tick's unreliable messages.
-func (r *Replica) sendUnreliable(ml *mail, line Line, m message) {
+func (r *Replica) sendUnreliable(ml *mail, m message) {
 	if m.kind < wire.KindCustom {
-		line.SendUnreliable(m.kind, m.body)
+		ml.line.SendUnreliable(m.kind, m.body)
 		return
 	}
-	if s := ml.share; (s == nil || s.held.Len() == 0) && ml.offer(line, m.kind, m.body) {
+	if s := ml.share; (s == nil || s.held.Len() == 0) && ml.offer(m.kind, m.body) {
 		return
 	}
 	if held := &ml.share.held; held.Len() < maxUnreliable {
@@ -40,10 +40,10 @@ func (r *Replica) sendUnreliable(ml *mail, line Line, m message) {
 }
 
 // offer sends or loses a message of the host's, or reports false if it should wait.
-func (ml *mail) offer(line Line, kind wire.Kind, body []byte) (done bool) {
-	budget, size := ml.pipe.Allowance(), len(body)+framing
+func (ml *mail) offer(kind wire.Kind, body []byte) (done bool) {
+	budget, size := ml.line.Allowance(), len(body)+framing
 	if budget-size >= wire.MaxDatagram { // which leaves enough for any snapshot
-		line.SendUnreliable(kind, body)
+		ml.line.SendUnreliable(kind, body)
 		return true
 	}
 	if ml.share == nil {
@@ -58,16 +58,16 @@ func (ml *mail) offer(line Line, kind wire.Kind, body []byte) (done bool) {
 		return false
 	}
 	s.spent, s.sent = s.spent+float64(size), true
-	line.SendUnreliable(kind, body)
+	ml.line.SendUnreliable(kind, body)
 	return true
 }
 
 // sendHeld starts a tick.
-func (r *Replica) sendHeld(ml *mail, line Line) {
+func (r *Replica) sendHeld(ml *mail) {
 	s := ml.share
-	s.spent, s.sent = max(s.spent-hostShare*float64(ml.pipe.Rate())*float64(r.post.tick)/float64(time.Second), 0), false
+	s.spent, s.sent = max(s.spent-hostShare*float64(ml.line.Rate())*float64(r.post.tick)/float64(time.Second), 0), false
 	for ; s.held.Len() > 0; s.held.Pop() {
-		if w := s.held.First(); r.post.clock-w.since < patience && !ml.offer(line, w.kind, w.body) {
+		if w := s.held.First(); r.post.clock-w.since < patience && !ml.offer(w.kind, w.body) {
 			return
 		}
 	}

@@ -67,7 +67,7 @@ func (r *Replica) afterJump(e *entity) {
 }
 
 // refresh searches a client's surroundings, and tells it who has come and gone.
-func (r *Replica) refresh(v *Viewer, line Line) {
+func (r *Replica) refresh(v *Viewer) {
 	se := &r.search
 	se.marks = table.Reach(se.marks, len(r.entities)-1)
 	for _, slot := range v.slots {
@@ -92,7 +92,7 @@ func (r *Replica) refresh(v *Viewer, line Line) {
 		}
 		se.marks[slot] = unseen
 	}
-	arrived := r.introduce(v, line, se.arriving)
+	arrived := r.introduce(v, se.arriving)
 
 	inView := append(staying, se.arriving[:arrived]...) //nolint:gocritic // it fits where wanted was
 	if !v.Lean() {
@@ -138,22 +138,22 @@ func (r *Replica) wanted(v *Viewer) (wanted []space.Neighbour, neighbours int) {
 
 // introduce brings the nearest of arriving into a view, and returns how many.
 // They are the first of the list.
-func (r *Replica) introduce(v *Viewer, line Line, arriving []space.Neighbour) (arrived int) {
+func (r *Replica) introduce(v *Viewer, arriving []space.Neighbour) (arrived int) {
 	space.Nearest(arriving, r.cfg.MaxArrivals)
-	for ; arrived < min(len(arriving), r.cfg.MaxArrivals) && !v.mail.behind(line); arrived++ {
-		r.bringIn(v, line, &r.entities[arriving[arrived].Slot()])
-		r.Settle(v, line) // so that it counts in the backlog
+	for ; arrived < min(len(arriving), r.cfg.MaxArrivals) && !v.mail.behind(); arrived++ {
+		r.bringIn(v, &r.entities[arriving[arrived].Slot()])
+		r.Settle(v) // so that it counts in the backlog
 	}
 	return arrived
 }
 
-func (r *Replica) bringIn(v *Viewer, line Line, e *entity) {
+func (r *Replica) bringIn(v *Viewer, e *entity) {
 	e.viewers = append(e.viewers, v)
 	if !v.Lean() {
 		r.describe(v, e, 0)
 		return
 	}
-	tag := v.lean.add(e.id.Slot, v.mail.heard(line))
+	tag := v.lean.add(e.id.Slot, v.mail.heard())
 	r.describe(v, e, tag)
 	v.lean.told[tag] = v.mail.receipt()
 }

@@ -22,6 +22,15 @@ type Line interface {
 	// this tick's reliable messages, and Budget the longest that may go at all.
 	Room() int
 	Budget() int
+	// Rate returns the bytes a second that both lanes together may send.
+	Rate() int
+	RTT() time.Duration
+	// Allowance returns the bytes of unreliable messages that this tick can still send.
+	Allowance() int
+	// Fits reports whether the connection has room for a reliable body.
+	Fits(size int) bool
+	// Drop ends the connection of a client that is too slow.
+	Drop(why string)
 }
 
 // Viewer is what one client sees, and is owed.

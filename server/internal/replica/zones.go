@@ -56,7 +56,7 @@ func (r *Replica) applyZone(n *world.ZoneNotice) {
 }
 
 // serveZones tells a viewer the zones that it lacks, as far as it has room.
-func (r *Replica) serveZones(v *Viewer, line Line) {
+func (r *Replica) serveZones(v *Viewer) {
 	zv := &v.zones
 	if v.capabilities&wire.CanSeeZones == 0 || len(r.zones) == 0 {
 		return
@@ -64,7 +64,7 @@ func (r *Replica) serveZones(v *Viewer, line Line) {
 	if scope := r.eyeOf(v).Scope; scope != zv.scope {
 		if zv.any {
 			r.tell(v, &wire.ZoneGone{})
-			r.Settle(v, line)
+			r.Settle(v)
 		}
 		*zv = zoneView{scope: scope}
 	}
@@ -74,11 +74,11 @@ func (r *Replica) serveZones(v *Viewer, line Line) {
 	next, _ := r.zoneIndex(zv.upTo + 1)
 	for _, zone := range r.zones[next:] {
 		if space.ScopeOf(zone.To.Centre) == zv.scope {
-			if !v.mail.hasSpareRoom(line) {
+			if !v.mail.hasSpareRoom() {
 				return
 			}
 			r.tell(v, zone)
-			r.Settle(v, line)
+			r.Settle(v)
 			zv.any = true
 		}
 		zv.upTo = zone.ID
