@@ -101,7 +101,8 @@ func (c *Config) fill() error {
 		if !eventName.MatchString(name) {
 			return fmt.Errorf("Config.Events: %q is not a Lua name", name)
 		}
-		if objectEvents[name] != nil || idEvents[name] != nil || slices.Contains(callbacks, name) {
+		builtIn := objectEvents[name] != nil || idEvents[name] != nil || slices.Contains(callbacks, name)
+		if builtIn && !slices.Contains(laterEvents, name) {
 			return fmt.Errorf("Config.Events: %q is a built-in event", name)
 		}
 	}

@@ -110,14 +110,14 @@ type eventTable map[string]func(*script, handler)
 // on is dlmp.on and gmp.on.
 func (c *Call) on(style Style, events eventTable) Result {
 	s, name, h := c.script, c.Text(1), handler{vm.CheckFunc(c.State, 2), style}
-	attach := events[name]
-	if attach == nil && !slices.Contains(s.m.cfg.Events, name) {
+	attach, hosts := events[name], slices.Contains(s.m.cfg.Events, name)
+	if attach == nil && !hosts {
 		vm.ArgError(c.State, 1, fmt.Sprintf("there is no event '%s'", name))
 	}
 	if err := s.checkHandlerRoom(); err != nil {
 		return c.Done(err)
 	}
-	if s.handlerCount++; attach != nil {
+	if s.handlerCount++; !hosts {
 		attach(s, h)
 	} else {
 		s.hostHandlers[name] = append(s.hostHandlers[name], h)

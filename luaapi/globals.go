@@ -15,13 +15,22 @@ import (
 // callbacks names the global functions that a script may define.
 var callbacks = []string{
 	"OnGameModeInit", "OnGameModeExit", "OnTick",
-	"OnPlayerConnect", "OnPlayerRequestSpawn", "OnPlayerSpawn", "OnPlayerDisconnect", "OnPlayerAway", "OnPlayerResume",
+	"OnPlayerConnect", "OnPlayerRequestSpawn", "OnPlayerSpawn", "OnPlayerDisconnect",
 	"OnPlayerText", "OnPlayerCommandText",
 	"OnPlayerDamage", "OnPlayerDeath", "OnPlayerCorpse", "OnActorDeath", "OnActorArrive",
 	"OnPlayerKnockedOut", "OnPlayerWake", "OnPlayerCarry", "OnPlayerCarryStart", "OnPlayerCarryEnd",
+}
+
+// laterCallbacks came after the first release, as did laterEvents. So a host may
+// have one of these names in Config.Events, and it is then the host's alone.
+var laterCallbacks = []string{
+	"OnPlayerAway", "OnPlayerResume",
 	"OnScaleDamage", "OnPlayerDowned", "OnPlayerFinished", "OnPlayerReviveStart", "OnPlayerReviveEnd", "OnPlayerRevived",
 	"OnPlayerTryObject", "OnPlayerUseObject", "OnZoneEnter", "OnZoneLeave",
+	"OnSeatAsk", "OnSeatStart", "OnSeatEnd", "OnSpectateStart", "OnSpectateEnd",
 }
+
+var laterEvents = []string{"player_away", "player_resume"}
 
 var colors = map[string]fray.Color{
 	"COLOR_RED": 0xFF0000FF, "COLOR_GREEN": 0x00FF00FF, "COLOR_YELLOW": 0xFFFF00FF,

@@ -12,33 +12,22 @@ import (
 	"github.com/fray/fray/world"
 )
 
-// seatCallbacks came after the first release, so a host may have one of these
-// names in Config.Events. It is then the host's alone.
-var seatCallbacks = []string{"OnSeatAsk", "OnSeatStart", "OnSeatEnd", "OnSpectateStart", "OnSpectateEnd"}
-
-func (s *script) seatCallback(name string, args ...any) (answer any) {
-	if s == nil || slices.Contains(s.m.cfg.Events, name) {
-		return nil
-	}
-	return s.callback(name, args...)
-}
-
 // callBackOnSeat names a vehicle by its slot, since an object that was destroyed is gone by then.
 func (s *script) callBackOnSeat(event world.Event) {
 	switch e := event.(type) {
 	case world.SeatStart:
-		s.seatCallback("OnSeatStart", e.Who, e.Vehicle.Slot, e.Number)
+		s.callback("OnSeatStart", e.Who, e.Vehicle.Slot, e.Number)
 	case world.SeatEnd:
-		s.seatCallback("OnSeatEnd", e.Who, e.Vehicle.Slot, e.Number, e.Reason)
+		s.callback("OnSeatEnd", e.Who, e.Vehicle.Slot, e.Number, e.Reason)
 	case world.SpectateStart:
-		s.seatCallback("OnSpectateStart", e.Player, e.Target)
+		s.callback("OnSpectateStart", e.Player, e.Target)
 	case world.SpectateEnd:
-		s.seatCallback("OnSpectateEnd", e.Player, e.Target, e.Reason)
+		s.callback("OnSpectateEnd", e.Player, e.Target, e.Reason)
 	}
 }
 
 func (s *script) approveSeat(ask world.SeatStart) bool {
-	return s.seatCallback("OnSeatAsk", ask.Who, ask.Vehicle, ask.Number) != false
+	return s.callback("OnSeatAsk", ask.Who, ask.Vehicle, ask.Number) != false
 }
 
 func (s *script) seatFunctions() library {

@@ -1,6 +1,8 @@
 package luaapi
 
 import (
+	"slices"
+
 	lua "github.com/Shopify/go-lua"
 
 	"github.com/fray/fray/luaapi/internal/vm"
@@ -63,8 +65,16 @@ func (s *script) callback(name string, args ...any) (answer any) {
 	return nil
 }
 
+// global finds one of Fray's own callbacks, unless the host has an event of its name.
 func (s *script) global(name string) (h handler, ok bool) {
-	if s != nil && s.m.cfg.Styles&Globals != 0 {
+	if s == nil || slices.Contains(s.m.cfg.Events, name) {
+		return h, false
+	}
+	return s.globalFunction(name)
+}
+
+func (s *script) globalFunction(name string) (h handler, ok bool) {
+	if s.m.cfg.Styles&Globals != 0 {
 		h.fn, ok = s.rt.Global(name)
 		h.style = Globals
 	}

@@ -189,7 +189,8 @@ func (m *Mode) Raise(event string, args ...any) (allowed bool, err error) {
 	if s == nil {
 		return true, nil
 	}
-	allowed = s.callback(event, args...) != false
+	h, defined := s.globalFunction(event)
+	allowed = !defined || s.call(h, args...) != false
 	for _, h := range s.hostHandlers[event] {
 		if s.call(h, args...) == false {
 			allowed = false

@@ -245,3 +245,23 @@ func TestAHostCanLoadTheCodeItself(t *testing.T) {
 	g.join("Ann")
 	g.expect("Ann false")
 }
+
+func TestAHostKeepsItsOwnEventsWhoseNamesHaveSinceBeenBuiltIn(t *testing.T) {
+	g := newWorld(t, world.Config{LingerTime: time.Minute}).load(`
+		trace("OnZoneEnter", "OnScaleDamage")
+		dlmp.on("player_away", function(word) print("away", word) end)`,
+		luaapi.Config{Events: []string{"OnZoneEnter", "OnScaleDamage", "player_away"}})
+	ann := g.enter("Ann")
+	g.printed = nil
+	_, err := g.w.Zones.Create(world.ZoneOrder{Region: fray.Sphere(fray.Place{}, 1000)})
+	if err = errors.Join(err, g.w.Combat.Deal(combat.Damage{Victim: ann, Weapon: combat.Fall, Amount: 1}), g.w.Input.Disconnect(ann, world.LeaveTimeout, time.Minute)); err != nil {
+		t.Fatal(err)
+	}
+	g.advance(time.Second)
+	for _, event := range []string{"OnZoneEnter", "player_away"} {
+		if _, err := g.mode.Raise(event, "mine"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	g.expect("OnZoneEnter mine", "away mine")
+}

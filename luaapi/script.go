@@ -68,7 +68,7 @@ func newScript(m *Mode, src *source) (*script, error) {
 }
 
 func (s *script) callbackNames() []string {
-	return slices.Concat(callbacks, seatCallbacks, s.m.cfg.Events)
+	return slices.Concat(callbacks, laterCallbacks, s.m.cfg.Events)
 }
 
 // protected runs fn where a Lua error cannot escape, as one could from the
