@@ -7,10 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
-	"sync"
 	"testing"
 	"time"
 
@@ -41,37 +38,13 @@ var fleetMustHappen = []string{
 
 // TestSimulationOfSeatsSpectatorsAndGroups is TestSimulation for those three.
 func TestSimulationOfSeatsSpectatorsAndGroups(t *testing.T) {
-	first, count := uint64(1), *seedCount
-	if seed, err := strconv.ParseUint(os.Getenv("FRAY_SEED"), 10, 64); err == nil {
-		first, count = seed, 1
-	} else if testing.Short() && count == defaultSeeds {
-		count = 2
-	}
-	var mu sync.Mutex
-	total, played := map[string]int{}, 0
-	t.Cleanup(func() {
-		t.Log(total)
-		for _, what := range fleetMustHappen {
-			if total[what] == 0 && played >= defaultSeeds {
-				t.Errorf("%d seeds never got to %q", played, what)
-			}
+	chosenSeeds().thinned().play(t, fleetMustHappen, func(t *testing.T, seed uint64) map[string]int {
+		f := playFleet(t, seed)
+		if seed%replayEvery == 1 {
+			f.expectSameAs(playFleet(t, seed).sim)
 		}
+		return f.counts
 	})
-	for seed := first; seed < first+uint64(count); seed++ {
-		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			t.Parallel()
-			f := playFleet(t, seed)
-			if seed%replayEvery == 1 {
-				f.expectSameAs(playFleet(t, seed).sim)
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			played++
-			for what, n := range f.counts {
-				total[what] += n
-			}
-		})
-	}
 }
 
 // fleet is one run. Of a sim it uses the harness, the dice and the journal.

@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
-	"sync"
 	"testing"
 	"time"
 
@@ -42,36 +39,15 @@ var mustBeResumed = []string{
 // at the worst moments. No player may be lost, no message lost or doubled, and
 // every view must heal.
 func TestSimulationOfResuming(t *testing.T) {
-	first, count := uint64(1), *seedCount
-	if seed, err := strconv.ParseUint(os.Getenv("FRAY_SEED"), 10, 64); err == nil {
-		first, count = seed, 1
-	}
-	var mu sync.Mutex
-	total := map[string]int{}
-	t.Cleanup(func() {
-		t.Log(total)
-		for _, what := range mustBeResumed {
-			if total[what] == 0 && count >= defaultSeeds {
-				t.Errorf("%d seeds never got to %q", count, what)
-			}
+	chosenSeeds().play(t, mustBeResumed, func(t *testing.T, seed uint64) map[string]int {
+		c := newChurn(t, seed)
+		for range stormCount {
+			c.storm()
+			c.heal()
 		}
+		c.expectNothingLeft()
+		return c.counts
 	})
-	for seed := first; seed < first+uint64(count); seed++ {
-		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			t.Parallel()
-			c := newChurn(t, seed)
-			for range stormCount {
-				c.storm()
-				c.heal()
-			}
-			c.expectNothingLeft()
-			mu.Lock()
-			defer mu.Unlock()
-			for what, n := range c.counts {
-				total[what] += n
-			}
-		})
-	}
 }
 
 // churn is one run. It borrows the dice and the journal of a sim.

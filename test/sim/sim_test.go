@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
-	"maps"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -69,40 +65,14 @@ var mustHappen = []string{
 // under a host that interferes from inside every kind of callback, and holds it
 // to a model of the rules after every tick.
 func TestSimulation(t *testing.T) {
-	first, count := uint64(1), *seedCount
-	if testing.Short() && count == defaultSeeds {
-		count = 2
-	}
-	if seed, err := strconv.ParseUint(os.Getenv("FRAY_SEED"), 10, 64); err == nil {
-		first, count = seed, 1
-	}
-	var mu sync.Mutex
-	total, played := map[string]int{}, 0
-	t.Cleanup(func() {
-		for _, what := range slices.Sorted(maps.Keys(total)) {
-			t.Logf("%8d %s", total[what], what)
+	chosen := chosenSeeds().thinned()
+	chosen.play(t, slices.Concat(mustHappen, thingsMustHappen), func(t *testing.T, seed uint64) map[string]int {
+		s := simulate(t, seed)
+		if seed%replayEvery == 1 || chosen.count == 1 {
+			s.expectSameAs(simulate(t, seed))
 		}
-		for _, what := range slices.Concat(mustHappen, thingsMustHappen) {
-			if total[what] == 0 && played >= defaultSeeds {
-				t.Errorf("%d seeds never got to %q", played, what)
-			}
-		}
+		return s.counts
 	})
-	for seed := first; seed < first+uint64(count); seed++ {
-		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			t.Parallel()
-			s := simulate(t, seed)
-			if seed%replayEvery == 1 || count == 1 {
-				s.expectSameAs(simulate(t, seed))
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			played++
-			for what, n := range s.counts {
-				total[what] += n
-			}
-		})
-	}
 }
 
 // sim is one run.
