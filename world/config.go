@@ -16,7 +16,7 @@ import (
 
 // Config holds a world's settings. The zero value works.
 type Config struct {
-	// The settings of the four rule packages. Leave their Bounds unset.
+	// The settings of the roster and the rule packages. Leave their Bounds unset.
 	// The default of Roster.NameRule is [DefaultNameRule].
 	//
 	// A function in them that panics is reported to [World.OnError] and counts

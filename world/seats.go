@@ -17,7 +17,7 @@ const (
 	ErrSeated    fray.Reason = seats.ErrSeated // only someone on foot can do that
 	ErrRidden    fray.Reason = seats.ErrRidden // someone sits on that NPC
 	ErrLocked    fray.Reason = seats.ErrLocked // the vehicle lets nobody in, or out, by asking
-	// ErrUnsupported is for a player whose client cannot play a seat, or spectate.
+	// ErrUnsupported is for a player whose client cannot play a seat, spectate, or follow a move.
 	ErrUnsupported fray.Reason = "client cannot do that"
 )
 

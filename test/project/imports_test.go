@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -115,7 +117,21 @@ func packages(t *testing.T) map[string]goPackage {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for folder, p := range packages {
+		if ours(p.ImportPath) {
+			dependOn(t, folder)
+		}
+	}
 	return packages
+}
+
+// dependOn opens a folder that only other processes read. That keeps go test
+// from reusing a result once a file in it has changed.
+func dependOn(t *testing.T, folder string) {
+	t.Helper()
+	if _, err := os.ReadDir(filepath.Join(root, folder)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func ours(path string) bool { return strings.HasPrefix(path, module) }

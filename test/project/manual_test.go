@@ -16,6 +16,7 @@ import (
 
 var (
 	goBlock = regexp.MustCompile("(?ms)^```go\n(.*?)^```$")
+	fenced  = regexp.MustCompile("(?s)```.*?```")
 	link    = regexp.MustCompile(`\]\(([^)#:]*)(#[^)]*)?\)`)
 	heading = regexp.MustCompile(`(?m)^#+ (.*)$`)
 )
@@ -115,7 +116,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 
 func anchors(page string) []string {
 	var list []string
-	for _, m := range heading.FindAllStringSubmatch(page, -1) {
+	for _, m := range heading.FindAllStringSubmatch(fenced.ReplaceAllString(page, ""), -1) {
 		words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(m[1]), "")
 		list = append(list, "#"+strings.ReplaceAll(words, " ", "-"))
 	}

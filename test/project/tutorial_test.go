@@ -23,7 +23,8 @@ var (
 	tutorialEdit   = regexp.MustCompile("In `([^`]+)`, change `([^`]+)` to `([^`]+)`")
 	tutorialOutput = regexp.MustCompile("(?ms)^```text\n(.*?)\n```$")
 	tutorialStep   = regexp.MustCompile(`(?m)^## \d\. `)
-	anyPort        = regexp.MustCompile(`:\d+/`)
+	tutorialReplay = regexp.MustCompile(`go test -run '(/seed=\d+\$)'`)
+	defaultAddress = regexp.MustCompile(`flag.String\("addr", "([^"]+)"`)
 )
 
 // stepWest holds the left arrow for 200 ms. The page times it, so that on a slow
@@ -45,6 +46,15 @@ const keepNews = `(() => {
 	return true;
 })()`
 
+// showsAll is whether the canvas has a salmon, a gold and a white dot where the players and the coin start.
+// It reads a copy, as the browser complains of many reads of the canvas itself.
+const showsAll = `(() => {
+	const copy = new OffscreenCanvas(600, 400).getContext("2d", { willReadFrequently: true });
+	copy.drawImage(document.querySelector("canvas"), 0, 0);
+	const colours = [140, 300, 460].map((x) => copy.getImageData(x, 200, 1, 1).data.slice(0, 3).join());
+	return colours.sort().join(" ") === "250,128,114 255,215,0 255,255,255";
+})()`
+
 // TestTheTutorialWorks follows the page, step by step, in a module of its own.
 func TestTheTutorialWorks(t *testing.T) {
 	if testing.Short() {
@@ -57,8 +67,9 @@ func TestTheTutorialWorks(t *testing.T) {
 	r := newReader(t)
 
 	promised := r.follow(steps[0])
+	expect(t, steps[0], "go mod edit -replace "+module+"=../fray\n") // as newReader has done
 	url, _ := r.serve()
-	expect(t, anyPort.ReplaceAllString("Play at "+url, ":8080/"), promised)
+	expect(t, "Play at http://"+find(t, defaultAddress, steps[0])+"/", promised) // that port may be taken here
 
 	joined := r.follow(steps[1])
 	if page := get(t, url); !strings.Contains(page, "<canvas") {
@@ -76,6 +87,7 @@ func TestTheTutorialWorks(t *testing.T) {
 		bob := browser.Open(url + "?name=Bob")
 		expect(t, first+"\n"+printed(), joined)
 
+		bob.WaitFor(showsAll)
 		bob.Until(chromium.Says("#news", refusal), func() { bob.Press("Space") })
 		chromium.Read[bool](bob, keepNews)
 		bob.Until(`shownNews.some((line) => line.includes("Bob takes a coin."))`, func() {
@@ -86,6 +98,7 @@ func TestTheTutorialWorks(t *testing.T) {
 	})
 
 	promised = r.follow(steps[3])
+	write(t, filepath.Join(r.dir, "round_test.go"), read(t, filepath.Join("testdata", "round_test.go")))
 	out, err := r.goCommand("test").CombinedOutput()
 	if err != nil {
 		t.Fatalf("the game's test: %v\n%s", err, out)
@@ -95,7 +108,23 @@ func TestTheTutorialWorks(t *testing.T) {
 	promised = r.follow(steps[4])
 	out, _ = r.goCommand("test", "-v").CombinedOutput()
 	expect(t, string(out), promised)
-	expect(t, string(out), "--- PASS: ") // only some seeds show the bug
+	expect(t, string(out), "--- PASS: TestOnlyOne") // only some seeds show the bug
+	out, _ = r.goCommand("test", "-run", find(t, tutorialReplay, steps[4])).CombinedOutput()
+	expect(t, string(out), promised)
+
+	test := filepath.Join(r.dir, "game_test.go")
+	write(t, test, strings.Replace(read(t, test), "Loss: 0.2", "Loss: 0", 1))
+	r.run("test", "-run", "OnlyOne")
+}
+
+// find returns what the one group of a pattern matches in a step.
+func find(t *testing.T, pattern *regexp.Regexp, step string) string {
+	t.Helper()
+	match := pattern.FindStringSubmatch(step)
+	if match == nil {
+		t.Fatalf("nothing matches %s in this step: %.40s", pattern, step)
+	}
+	return match[1]
 }
 
 // reader is someone who follows the tutorial in a folder.
@@ -116,20 +145,8 @@ func newReader(t *testing.T) reader {
 		write(t, filepath.Join(r.dir, name), read(t, filepath.Join(root, name)))
 	}
 	r.run("mod", "edit", "-module=example.com/coins", "-require="+module+"@v0.0.0", "-replace="+module+"="+checkout)
-
-	// Only other processes read Fray's code. Opening its folders here keeps go
-	// test from reusing a result once a file in them has changed.
-	folders := []string{"client/js/src"}
-	for name, p := range packages(t) {
-		if ours(p.ImportPath) {
-			folders = append(folders, name)
-		}
-	}
-	for _, folder := range folders {
-		if _, err := os.ReadDir(filepath.Join(root, folder)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	packages(t) // so that the result depends on their code
+	dependOn(t, "client/js/src")
 	return r
 }
 

@@ -39,7 +39,7 @@ const (
 )
 
 var (
-	seedCount     = flag.Int("seeds", defaultSeeds, "how many seeds TestSimulation plays")
+	seedCount     = flag.Int("seeds", defaultSeeds, "how many seeds each simulation plays")
 	journalLength = flag.Int("journal", 40, "how many of its last events and orders a failed simulation prints")
 )
 

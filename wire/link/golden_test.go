@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
-	"flag"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,8 +14,6 @@ import (
 	"github.com/fray/fray/wire"
 	"github.com/fray/fray/wire/link"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 const goldenSession = "testdata/v1/session.json"
 
@@ -130,11 +126,6 @@ func playGoldenSession(t *testing.T) session {
 
 func TestGoldenSession(t *testing.T) {
 	got := playGoldenSession(t)
-	if *update {
-		text, err := json.MarshalIndent(got, "", "  ")
-		check(t, err)
-		check(t, os.WriteFile(goldenSession, append(text, '\n'), 0o644))
-	}
 	var golden session
 	check(t, json.Unmarshal(readFile(t, goldenSession), &golden))
 	if diff := cmp.Diff(golden, got); diff != "" {
