@@ -110,6 +110,11 @@ func (c *character) checkCorpseFell(s *sim, to fray.Place, step fray.Vec3) (brok
 	if !c.dead || corpse == nil || corpse.gone || corpse.touched || corpse.pose.Jumps > 0 || corpse.pose.Place.Pos != from {
 		return ""
 	}
+	for pose := range s.w.Poses() {
+		if pose.ID == corpse.id && pose.Jumps > 0 {
+			return "" // teleported in this tick, perhaps on the spot; the model has yet to look at it
+		}
+	}
 	// The host may have put the player in another virtual world.
 	if actual, _ := s.w.Character(corpse.id); actual.Place.Pos == from && actual.Place.Meets(to) && !actual.Carried && step.Z < 0 {
 		return "a corpse falls with its player"
