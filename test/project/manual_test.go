@@ -17,6 +17,7 @@ import (
 var (
 	goBlock = regexp.MustCompile("(?ms)^```go\n(.*?)^```$")
 	fenced  = regexp.MustCompile("(?s)```.*?```")
+	inline  = regexp.MustCompile("`[^`\n]*`")
 	link    = regexp.MustCompile(`\]\(([^)#:]*)(#[^)]*)?\)`)
 	heading = regexp.MustCompile(`(?m)^#+ (.*)$`)
 )
@@ -102,7 +103,7 @@ func write(t *testing.T, file, text string) string {
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	pages := manual(t)
 	for page, text := range pages {
-		for _, m := range link.FindAllStringSubmatch(regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(text, ""), -1) {
+		for _, m := range link.FindAllStringSubmatch(inline.ReplaceAllString(fenced.ReplaceAllString(text, ""), ""), -1) {
 			target := page
 			if m[1] != "" {
 				target = filepath.Join(filepath.Dir(page), m[1])

@@ -107,12 +107,12 @@ func (c *character) checkMotion(s *sim, actual *world.Character, step fray.Vec3,
 // checkCorpseFell checks the corpse of a player who has just come down to a place.
 func (c *character) checkCorpseFell(s *sim, to fray.Place, step fray.Vec3) (broken string) {
 	corpse, from := s.model.all[c.motion.corpse], to.Pos.Sub(step)
-	if !c.dead || corpse == nil || corpse.gone || corpse.touched || corpse.pose.Jumps > 0 || corpse.pose.Place.Pos != from {
+	if !c.dead || corpse == nil || corpse.gone || corpse.touched || corpse.pose.Place.Pos != from {
 		return ""
 	}
 	for pose := range s.w.Poses() {
 		if pose.ID == corpse.id && pose.Jumps > 0 {
-			return "" // teleported in this tick, perhaps on the spot; the model has yet to look at it
+			return "" // teleported, perhaps on the spot and in this tick, which the model has yet to see
 		}
 	}
 	// The host may have put the player in another virtual world.
